@@ -1,0 +1,1 @@
+"""A database backend for living in a shop's MySQL or MariaDB."""

@@ -1,0 +1,1 @@
+"""A rate-capped mail queue for WooCommerce shops."""

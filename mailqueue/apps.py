@@ -1,0 +1,24 @@
+"""The app, and what every `migrate` installs."""
+
+from typing import Any
+
+from django.apps import AppConfig
+from django.db.models.signals import post_migrate
+from django.utils.translation import gettext_lazy as _
+
+
+class MailQueueConfig(AppConfig):
+    name = "mailqueue"
+    verbose_name = _("Mail queue")
+
+    def ready(self) -> None:
+        post_migrate.connect(self.install, sender=self)
+
+    def install(self, **kwargs: Any) -> None:
+        from mailqueue import tasks
+        from mailqueue.models import Singleton
+
+        for model in self.get_models():
+            if issubclass(model, Singleton):
+                model.load()
+        tasks.install_schedules()

@@ -1,0 +1,20 @@
+from typing import Any
+
+from django.core.management.base import CommandError, CommandParser
+
+from mailqueue import controls
+from mailqueue.management.base import QueueCommand, add_selection, selection
+from mailqueue.models import State
+
+
+class Command(QueueCommand):
+    help = "Cancel pending or failed mail; `retry` undoes it. Exits 1 if nothing was cancelled."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        add_selection(parser, [State.PENDING, State.FAILED])
+
+    def handle(self, **options: Any) -> None:
+        if not (count := controls.cancel(selection(options), self.actor)):
+            raise CommandError("No matching mail is pending or failed.")
+        controls.finish_draining()
+        self.stdout.write(f"Cancelled: {count}.")

@@ -1,0 +1,62 @@
+import socket
+from typing import Any
+
+from django.core.management import call_command
+from django.core.management.base import CommandError, CommandParser
+
+from mailqueue.management.base import QueueCommand
+from mailqueue.serving.supervisor import Supervisor
+
+DEFAULT_BIND = "127.0.0.1:8000"
+
+
+def address(text: str) -> tuple[str, int]:
+    host, _, port = text.rpartition(":")
+    if not 0 <= int(port) <= 65535:
+        raise ValueError(text)
+    return host.strip("[]") or "127.0.0.1", int(port)
+
+
+def add_bind(parser: CommandParser) -> None:
+    parser.add_argument(
+        "--bind",
+        type=address,
+        default=address(DEFAULT_BIND),
+        metavar="HOST:PORT",
+        help=f"where to listen (default {DEFAULT_BIND})",
+    )
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=1024)
+    except OSError as error:
+        raise CommandError(
+            f"Cannot listen: {error.strerror}. Choose another with --bind."
+        ) from None
+
+
+def url(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+class Command(QueueCommand):
+    help = (
+        "Migrate, then run the web server and the workers, and restart either if it fails."
+        " SIGTERM or Ctrl-C stops both within ten seconds."
+    )
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        add_bind(parser)
+        parser.add_argument(
+            "--no-workers", action="store_true", help="only the admin and the webhook"
+        )
+
+    def handle(self, *, bind: tuple[str, int], no_workers: bool, **options: Any) -> None:
+        call_command("migrate", verbosity=0, interactive=False)
+        with listen(*bind) as listener:
+            self.stdout.write(f"Admin: {url(listener)}/admin/\nWebhook: {url(listener)}/webhook/")
+            self.stdout.flush()
+            Supervisor(listener, workers=not no_workers).run()

@@ -1,0 +1,34 @@
+"""The service's tables."""
+
+from mailqueue.models.gate import Gate, HoldReason, LedgerEntry
+from mailqueue.models.kind import Kind, Priority
+from mailqueue.models.log import Event, Level, LogEntry
+from mailqueue.models.mail import BodyChunk, Mail, MailQuerySet, Recipient, State, Tombstone
+from mailqueue.models.settings import Mode, Settings
+from mailqueue.models.shop import Shop
+from mailqueue.models.singleton import Singleton
+from mailqueue.models.tally import Tally
+from mailqueue.models.worker import Worker
+
+__all__ = [
+    "BodyChunk",
+    "Event",
+    "Gate",
+    "HoldReason",
+    "Kind",
+    "LedgerEntry",
+    "Level",
+    "LogEntry",
+    "Mail",
+    "MailQuerySet",
+    "Mode",
+    "Priority",
+    "Recipient",
+    "Settings",
+    "Shop",
+    "Singleton",
+    "State",
+    "Tally",
+    "Tombstone",
+    "Worker",
+]

@@ -1,0 +1,37 @@
+"""The kinds of mail that the shop sends, and what staff chose for each."""
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from mailqueue.limits import MAX_KIND_LENGTH
+
+
+class Priority(models.IntegerChoices):
+    """Lower goes first. NEXT is for single mails that staff moved up, not for kinds."""
+
+    NEXT = 0, pgettext_lazy("priority", "Next")
+    HIGH = 1, pgettext_lazy("priority", "High")
+    NORMAL = 2, pgettext_lazy("priority", "Normal")
+    LOW = 3, pgettext_lazy("priority", "Low")
+
+
+class Kind(models.Model):
+    UNNAMED = "unnamed"
+    TEST = "test"
+
+    key = models.CharField(_("kind"), max_length=MAX_KIND_LENGTH, unique=True)
+    title = models.CharField(_("title"), max_length=255, blank=True)
+    handled = models.BooleanField(_("handled"), default=False)
+    priority = models.PositiveSmallIntegerField(
+        _("priority"), choices=Priority.choices[1:], default=Priority.NORMAL
+    )
+
+    class Meta:
+        verbose_name = _("mail kind")
+        verbose_name_plural = _("mail kinds")
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        own = {self.UNNAMED: _("Other WooCommerce mail"), self.TEST: _("Test mail")}
+        return str(own.get(self.key) or self.title or self.key)

@@ -1,0 +1,180 @@
+"""A mail, its recipients and its body, and what is left of it once deleted."""
+
+import zlib
+from datetime import datetime, timedelta
+from typing import Self
+
+from django.db import models
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from mailqueue import addresses, limits, wording
+from mailqueue.models.kind import Priority
+
+
+class State(models.TextChoices):
+    PENDING = "pending", pgettext_lazy("state", "Waiting")
+    SENDING = "sending", pgettext_lazy("state", "Sending")
+    SENT = "sent", pgettext_lazy("state", "Sent")
+    FAILED = "failed", pgettext_lazy("state", "Failed")
+    CANCELLED = "cancelled", pgettext_lazy("state", "Cancelled")
+
+
+class MailQuerySet(models.QuerySet["Mail"]):
+    def pending(self) -> Self:
+        return self.filter(state=State.PENDING)
+
+    def claimed(self) -> Self:
+        return self.filter(state=State.SENDING)
+
+    def waiting(self) -> Self:
+        """Pending or being sent."""
+        return self.filter(finished_at=None)
+
+    def due(self, now: datetime) -> Self:
+        return self.filter(state=State.PENDING, not_before__lte=now).order_by("priority", "id")
+
+    def abandoned(self, now: datetime) -> Self:
+        return self.claimed().filter(claim_expires_at__lte=now)
+
+    def too_old(self, now: datetime, max_age: timedelta) -> Self:
+        return self.waiting().filter(
+            Q(waiting_since__lte=now - max_age) | Q(is_account=True),
+            waiting_since__lte=now - min(max_age, limits.ACCOUNT_MAIL_LIFE),
+        )
+
+    def retryable(self) -> Self:
+        """Failed or cancelled, or waiting out a back-off."""
+        backing_off = Q(state=State.PENDING) & ~Q(reason="")
+        return self.filter(
+            Q(state__in=[State.FAILED, State.CANCELLED]) | backing_off, is_account=False
+        )
+
+    def cancellable(self) -> Self:
+        return self.filter(state__in=[State.PENDING, State.FAILED])
+
+    def repeatable(self) -> Self:
+        return self.filter(state=State.SENT, is_account=False)
+
+
+class Mail(models.Model):
+    # Text, because UUIDField changes its format when MariaDB is upgraded past 10.7.
+    uuid = models.CharField(_("id"), max_length=36, unique=True)
+    kind = models.CharField(_("kind"), max_length=limits.MAX_KIND_LENGTH, db_index=True)
+    sender = models.CharField(_("sender"), max_length=addresses.MAX_LENGTH)
+    subject = models.CharField(_("subject"), max_length=limits.MAX_SUBJECT_LENGTH, blank=True)
+    size = models.PositiveIntegerField(_("size"))
+    order_id = models.BigIntegerField(_("order"), null=True, blank=True, db_index=True)
+    # What the mail reports, as "order:1234:completed".
+    announces = models.CharField(max_length=100, blank=True)
+    # Carries a login link: never shown, short-lived, and its body is dropped when it ends.
+    is_account = models.BooleanField(default=False)
+
+    state = models.CharField(
+        _("state"), max_length=9, choices=State, default=State.PENDING, db_index=True
+    )
+    priority = models.PositiveSmallIntegerField(
+        _("priority"), choices=Priority, default=Priority.NORMAL
+    )
+    reason = models.CharField(_("reason"), max_length=20, blank=True)
+    reply = models.TextField(_("server's reply"), blank=True)
+    recipient_count = models.PositiveSmallIntegerField()
+    # How many of them it still has to go to.
+    unsent = models.PositiveSmallIntegerField()
+    attempts = models.PositiveSmallIntegerField(_("attempts"), default=0)
+    # Above zero, the mail is marked as possibly delivered more than once.
+    doubts = models.PositiveSmallIntegerField(_("times in doubt"), default=0)
+    # It was refused during a hold that another mail then lifted, so it may begin no other.
+    watched = models.BooleanField(default=False)
+    # Staff asked for it, so no rule may cancel it as no longer true.
+    forced = models.BooleanField(default=False)
+
+    created_at = models.DateTimeField(_("created"))
+    queued_at = models.DateTimeField(_("queued"), db_index=True)
+    waiting_since = models.DateTimeField()
+    not_before = models.DateTimeField()
+    finished_at = models.DateTimeField(_("finished"), null=True, blank=True)
+
+    claim_token = models.CharField(max_length=32, blank=True)
+    claim_size = models.PositiveSmallIntegerField(default=0)
+    claim_expires_at = models.DateTimeField(null=True, blank=True)
+
+    objects = MailQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("mail")
+        verbose_name_plural = _("mails")
+        default_permissions = ["view"]
+        permissions = [
+            ("operate_queue", "Can retry, cancel, pause and resume"),
+            ("read_body", "Can read the bodies of mails"),
+        ]
+        indexes = [
+            models.Index(
+                fields=["state", "priority", "id", "not_before", "unsent"], name="mail_in_line"
+            ),
+            models.Index(fields=["finished_at", "waiting_since"], name="mail_by_age"),
+        ]
+
+    def __str__(self) -> str:
+        return self.subject or self.uuid
+
+    @property
+    def reason_text(self) -> str:
+        return wording.text(self.reason)
+
+    def message(self) -> bytes:
+        """The MIME as it was received; empty once the body has been dropped."""
+        packed = b"".join(chunk.data for chunk in self.chunks.all())
+        return zlib.decompress(packed) if packed else b""
+
+    def ages_out_at(self, max_age: timedelta) -> datetime:
+        return self.waiting_since + (
+            min(max_age, limits.ACCOUNT_MAIL_LIFE) if self.is_account else max_age
+        )
+
+
+class Recipient(models.Model):
+    mail = models.ForeignKey(Mail, models.CASCADE, related_name="recipients")
+    address = models.CharField(_("recipient"), max_length=addresses.MAX_LENGTH, db_index=True)
+    state = models.CharField(_("state"), max_length=9, choices=State, default=State.PENDING)
+    reply = models.TextField(_("server's reply"), blank=True)
+
+    class Meta:
+        ordering = ["id"]
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.address
+
+
+class BodyChunk(models.Model):
+    """A piece of a mail's zlib stream, small enough for a low `max_allowed_packet`."""
+
+    MAX_BYTES = 256 * 1024
+
+    mail = models.ForeignKey(Mail, models.CASCADE, related_name="chunks")
+    data = models.BinaryField()
+
+    class Meta:
+        ordering = ["id"]
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"{len(self.data)} bytes"
+
+
+class Tombstone(models.Model):
+    """A deleted mail's id and outcome, so that a late repeat is still a duplicate."""
+
+    uuid = models.CharField(max_length=36, unique=True)
+    state = models.CharField(max_length=9, choices=State)
+    reason = models.CharField(max_length=20, blank=True)
+    deleted_at = models.DateTimeField(db_index=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.uuid

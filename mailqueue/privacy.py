@@ -1,0 +1,65 @@
+"""Erases one person. The ledger names nobody, so this frees no allowance."""
+
+import json
+import re
+from email import message_from_bytes
+
+from django.db.models import Q
+
+from mailqueue import addresses, database, log, queue
+from mailqueue.models import Gate, LogEntry, Mail, MailQuerySet, Recipient, State
+
+
+def mails_to(address: str) -> MailQuerySet:
+    """Raises ValueError for what is not an address."""
+    address = addresses.clean(address.strip()).lower()
+    # Compared again here, because MySQL takes jiri@ and jiří@ for the same address.
+    similar = Recipient.objects.filter(address__iexact=address).values_list("mail", "address")
+    return Mail.objects.filter(pk__in=[pk for pk, to in similar if to.lower() == address])
+
+
+def erase(address: str, actor: str = "") -> int:
+    """Delete the person's mail and log lines, and return the number of mails."""
+    mails = mails_to(address)
+    address = addresses.clean(address.strip())
+    mention = re.compile(rf"(?<![\w.+-]){re.escape(address)}(?![\w-]|\.\w)", re.IGNORECASE)
+    related = Mail.objects.filter(pk__in=about_their_orders(mails, mention))
+
+    with Gate.locked() as gate:
+        gate.hold_reply = mention.sub("…", gate.hold_reply)
+        for mail in mails.claimed():
+            queue.take_back(gate, mail)
+        for batch in database.batches(mails.pending()):
+            queue.end(gate, Mail.objects.filter(pk__in=batch), State.CANCELLED, "erased")
+    erase_log_lines(mails | related, address, mention)
+    count = queue.delete(mails | related)
+    log.info("person_erased", actor=actor, count=count)
+    return count
+
+
+def about_their_orders(mails: MailQuerySet, mention: re.Pattern[str]) -> list[int]:
+    """Ended mail to others that gives the person's details, such as the shop's "New order"."""
+    orders = set(mails.exclude(order_id=None).values_list("order_id", flat=True))
+    others = Mail.objects.filter(order_id__in=orders).exclude(finished_at=None)
+    return [mail.pk for mail in others if mention.search(text_of(mail.message()))]
+
+
+def text_of(message: bytes) -> str:
+    parts = message_from_bytes(message).walk()
+    bodies = (
+        part.get_payload(decode=True) for part in parts if part.get_content_maintype() == "text"
+    )
+    return "\n".join(body.decode(errors="replace") for body in bodies if isinstance(body, bytes))
+
+
+def erase_log_lines(mails: MailQuerySet, address: str, mention: re.Pattern[str]) -> None:
+    database.delete_in_batches(LogEntry.objects.filter(mail__in=mails))
+    domain = address.rpartition("@")[2]
+    lines = LogEntry.objects.filter(Q(reply__icontains=domain) | Q(values__icontains=domain))
+    for batch in database.batches(lines):
+        keys = [
+            line.pk
+            for line in LogEntry.objects.filter(pk__in=batch)
+            if mention.search(line.reply + " " + json.dumps(line.values, ensure_ascii=False))
+        ]
+        LogEntry.objects.filter(pk__in=keys).delete()

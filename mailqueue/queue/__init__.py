@@ -1,0 +1,37 @@
+"""Every change of a mail's state, and nothing else changes one."""
+
+from mailqueue.queue.claims import (
+    Claim,
+    claim,
+    is_claimed,
+    mark_recipients,
+    release,
+    renew,
+    settle_late,
+    take_back,
+)
+from mailqueue.queue.copies import send_again
+from mailqueue.queue.endings import cancel, delete, end
+from mailqueue.queue.line import excuse, follow_kind, make_due, move_up, retry
+from mailqueue.queue.store import add
+
+__all__ = [
+    "Claim",
+    "add",
+    "cancel",
+    "claim",
+    "delete",
+    "end",
+    "excuse",
+    "follow_kind",
+    "is_claimed",
+    "make_due",
+    "mark_recipients",
+    "move_up",
+    "release",
+    "renew",
+    "retry",
+    "send_again",
+    "settle_late",
+    "take_back",
+]

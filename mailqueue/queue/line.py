@@ -1,0 +1,64 @@
+"""Changes to a mail's place in the line."""
+
+from collections.abc import Iterable
+
+from django.db.models import Count, F, OuterRef, Subquery
+
+from mailqueue import database
+from mailqueue.models import Gate, Kind, Mail, MailQuerySet, Priority, Recipient, State
+from mailqueue.queue.endings import note
+
+
+def retry(mails: MailQuerySet, actor: str = "") -> int:
+    """Start afresh, for the recipients who have not had the mail."""
+    unsent = Recipient.objects.filter(mail=OuterRef("pk"), state=State.PENDING).order_by()
+    count = 0
+    for batch in database.batches(mails.retryable()):
+        with Gate.locked() as gate:
+            keys = list(Mail.objects.retryable().filter(pk__in=batch).values_list("pk", flat=True))
+            Recipient.objects.filter(mail__in=keys, state=State.FAILED).update(state=State.PENDING)
+            count += Mail.objects.filter(pk__in=keys).update(
+                state=State.PENDING,
+                reason="",
+                unsent=Subquery(unsent.values("mail").annotate(n=Count("pk")).values("n")),
+                attempts=0,
+                watched=False,
+                forced=True,
+                waiting_since=gate.now,
+                not_before=gate.now,
+                finished_at=None,
+            )
+            note(gate, keys, "retried", actor=actor)
+    return count
+
+
+def move_up(mails: MailQuerySet, actor: str = "") -> int:
+    count = 0
+    for batch in database.batches(mails.pending()):
+        with Gate.locked() as gate:
+            keys = list(Mail.objects.pending().filter(pk__in=batch).values_list("pk", flat=True))
+            count += Mail.objects.filter(pk__in=keys).update(
+                priority=Priority.NEXT, not_before=gate.now
+            )
+            note(gate, keys, "moved_up", actor=actor)
+    return count
+
+
+def follow_kind(kind: Kind) -> None:
+    """Give unsent mail its kind's new priority, except where staff moved it up."""
+    mails = Mail.objects.filter(kind=kind.key).exclude(state=State.SENT)
+    for batch in database.batches(mails.exclude(priority__in=[Priority.NEXT, kind.priority])):
+        with Gate.locked():
+            Mail.objects.filter(pk__in=batch).update(priority=kind.priority)
+
+
+def make_due(gate: Gate, keys: Iterable[int], *, watched: bool = False) -> None:
+    changes = {"watched": True} if watched else {}
+    Mail.objects.pending().filter(pk__in=keys).update(not_before=gate.now, **changes)
+
+
+def excuse(keys: Iterable[int]) -> None:
+    """Give back an attempt that turned out not to be the mail's fault."""
+    Mail.objects.pending().filter(pk__in=keys, attempts__gt=0).update(
+        attempts=F("attempts") - 1, reason="held"
+    )

@@ -1,0 +1,85 @@
+"""Puts new mail in the queue, once for each id."""
+
+from collections.abc import Sequence
+
+from django.db import IntegrityError, OperationalError, connection, transaction
+
+from mailqueue import clock, database, faults, kinds
+from mailqueue.models import BodyChunk, Mail, Recipient, Tombstone
+from mailqueue.payload import NewMail
+
+TRIES = 5
+DEADLOCK = 1213
+
+
+def add(mails: Sequence[NewMail]) -> dict[str, int]:
+    """Store the mails not seen before, all or none. Returns their keys by id, once committed."""
+    priorities = kinds.priorities({mail.kind for mail in mails})
+    first_of_each = {mail.uuid: mail for mail in reversed(mails)}
+    unique = [mail for mail in mails if first_of_each[mail.uuid] is mail]
+    tries = 0
+    while True:
+        try:
+            with transaction.atomic():
+                return insert(unseen(unique), priorities)
+        except (IntegrityError, OperationalError) as error:
+            # Another request is storing the same ids; the next look will find them.
+            raced = isinstance(error, IntegrityError) or error.args[0] == DEADLOCK
+            if not raced or (tries := tries + 1) == TRIES:
+                raise
+
+
+def unseen(mails: list[NewMail]) -> list[NewMail]:
+    ids = [mail.uuid for mail in mails]
+    seen: set[str] = set()
+    for model in (Mail, Tombstone):
+        seen.update(model._default_manager.filter(uuid__in=ids).values_list("uuid", flat=True))
+    return [mail for mail in mails if mail.uuid not in seen]
+
+
+def insert(mails: list[NewMail], priorities: dict[str, int]) -> dict[str, int]:
+    if not mails:
+        return {}
+    now = clock.now()
+    stamp = connection.ops.adapt_datetimefield_value
+    rows = []
+    for mail in mails:
+        created_at = stamp(min(mail.created_at or now, now))
+        rows.append(
+            {
+                "uuid": mail.uuid,
+                "kind": mail.kind,
+                "sender": mail.sender,
+                "subject": mail.subject,
+                "size": mail.size,
+                "order_id": mail.order_id,
+                "announces": mail.announces,
+                "is_account": kinds.is_account(mail.kind),
+                "priority": int(priorities[mail.kind]),
+                "recipient_count": len(mail.recipients),
+                "unsent": len(mail.recipients),
+                "created_at": created_at,
+                "waiting_since": created_at,
+            }
+        )
+    values = (tuple(row.values()) for row in rows)
+    database.insert(Mail, list(rows[0]), values, queued_at=now, not_before=now)
+
+    stored = Mail.objects.filter(uuid__in=[mail.uuid for mail in mails])
+    keys = dict(stored.values_list("uuid", "pk"))
+    database.insert(
+        Recipient,
+        ["mail_id", "address"],
+        ((keys[mail.uuid], address) for mail in mails for address in mail.recipients),
+    )
+    database.insert(
+        BodyChunk,
+        ["mail_id", "data"],
+        (
+            (keys[mail.uuid], mail.packed[start : start + BodyChunk.MAX_BYTES])
+            for mail in mails
+            for start in range(0, len(mail.packed), BodyChunk.MAX_BYTES)
+        ),
+    )
+    faults.reach(faults.Point.INTAKE_UNCOMMITTED)
+    return keys

@@ -1,0 +1,189 @@
+"""Reads a mail server's reply: whose fault is it, and is it for good?
+
+Hosts word the same thing in many ways and pick codes freely (many over-the-limit replies
+are 5xx), so the rules go by stage, enhanced code and wording, and by the code last.
+"""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
+from enum import StrEnum, auto
+
+MAX_REPLY_LENGTH = 2000
+
+
+class Stage(StrEnum):
+    CONNECT = auto()
+    AUTH = auto()
+    MAIL = auto()
+    RCPT = auto()
+    DATA = auto()
+    END = auto()
+
+
+class Verdict(StrEnum):
+    ACCEPTED = auto()
+    DOUBT = auto()
+    THROTTLE = auto()
+    TRANSPORT = auto()
+    RETRY = auto()
+    REJECT = auto()
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What the server said. With code 0 it said nothing, and the text is our own account."""
+
+    stage: Stage
+    code: int
+    text: str
+    # The reason's code, when the fault was found on our side.
+    own_fault: str = ""
+
+    def __str__(self) -> str:
+        return (f"{self.code} {self.text}" if self.code else self.text)[:MAX_REPLY_LENGTH]
+
+
+@dataclass(frozen=True)
+class Reading:
+    verdict: Verdict
+    recognised: bool = True
+
+
+def wording(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns), re.IGNORECASE | re.DOTALL)
+
+
+# Addresses and links may spell any word: limit@example.com.
+NOISE = wording(r"[^\s<>]{1,64}@[^\s<>]+", r"https?://\S+")
+MAIL_TOO_BIG = wording(
+    r"\b[45]\.(3\.4|2\.3)\b",
+    r"(message|mail|file|attachment|header|line)s? (size|length)",
+    r"too (large|big|long)",
+    r"max(imum|\.)? (allowed |permitted )?size",
+)
+ENVELOPE_TOO_BIG = wording(
+    r"too many (recipients|rcpts?)(?!.{0,40}\b(from|hour|day|minute|sent)\b)",
+    r"recipients (per|in (this|one|a)) (message|mail|transaction)",
+)
+RECIPIENT_OVER_LIMIT = wording(
+    r"\b[45]\.2\.(1|2|12[12])\b(?!.*(submission|sender'?s? .{0,20}(quota|limit)))",
+    r"\b[45]\.1\.1\b",
+    r"mail ?box.{0,30}(full|size|quota|over)|inbox is full",
+    r"\brecipients?'?s? (has |have |is |domain |hourly |daily )*(quota|exceeded|over)",
+    r"is receiving (mail|too)|trying to (contact|reach)|to this recipient",
+    r"\buser (is )?over ?quota|storage (allocation|space)",
+    r"gr[ae]y.?list|suppression",
+)
+OVER_LIMIT = wording(
+    r"\b[45]\.(4\.5|7\.28)\b",
+    r"limit|quota|throttl|credits|\brate\b|frequen|exceed|slow down",
+    r"too (many|much|fast|quickly|often)(?! (errors|hops|invalid|bad|failed))",
+    r"(per|an?|each|/) ?(second|minute|hour|day)\b",
+    r"unusual (sending|activity)|suspicion of spam|policy violation",
+    r"překro[čc]|prekro[čc]|příliš mnoho|prilis mnoho",
+)
+SET_UP = wording(
+    r"\b[45]\.(1\.[78]|7\.(8|9|57|139))\b|\b4\.3\.1\b",
+    r"authenticat|authori[sz]|not logged in|credentials|password|starttls|encryption",
+    r"\brelay(ing)?\b.{0,30}(denied|disallowed|not|prohibited)|(unable|not \w+) to relay",
+    r"sender (address |domain )?(rejected|denied|refused|verif|not|is not)|send ?as ?denied",
+    r"from (address|header|domain)|not verified|unverified|not (yet )?activated",
+    r"(your|this|smtp|sending) account.{0,40}(suspend|disabled|blocked|locked)",
+    r"(outgoing|outbound) .{0,60}(suspend|disabled|blocked)|client host .{0,40}(rejected|blocked)",
+)
+NO_SUCH_RECIPIENT = wording(
+    r"\b[45]\.1\.(2|3|6|10)\b",
+    r"(user|recipient|address|mailbox|account|domain|host).{0,40}"
+    r"(unknown|not found|not exist|n't exist|invalid|disabled|inactive|unavailable|not local)",
+    r"(unknown|invalid|no such|bad|unrout\w+|non-?existent|illegal|no) "
+    r"(\w+ )?(user|recipient|address|mailbox|account|domain)",
+    r"recipient (address )?(rejected|refused)|rcpt first|neexist",
+)
+BAD_CONTENT = wording(r"\b[45]\.6\.\d", r"virus|malware|infected|attachment")
+NEEDS_LOGIN_CODES = {530, 534, 535, 538}
+
+
+def read(reply: Reply) -> Reading:
+    if reply.stage == Stage.END and not reply.code:
+        return Reading(Verdict.DOUBT)
+    if reply.stage == Stage.END and 200 <= reply.code < 300:
+        return Reading(Verdict.ACCEPTED)
+    if reply.own_fault:
+        return Reading(Verdict.REJECT if reply.own_fault == "needs_smtputf8" else Verdict.RETRY)
+    if not reply.code:
+        return Reading(Verdict.TRANSPORT)
+
+    text = plain(reply)
+    this_mail = Verdict.REJECT if reply.code >= 500 else Verdict.RETRY
+    if not is_about_session(reply):
+        if MAIL_TOO_BIG.search(text) or ENVELOPE_TOO_BIG.search(text):
+            return Reading(this_mail)
+        if reply.stage != Stage.MAIL and RECIPIENT_OVER_LIMIT.search(text):
+            return Reading(this_mail)
+    if OVER_LIMIT.search(text) and not re.search(r"time ?(out|limit)", text, re.IGNORECASE):
+        return Reading(Verdict.THROTTLE)
+    if reply.code == 421 and text.startswith("4.7."):
+        return Reading(Verdict.THROTTLE)
+    if is_about_session(reply) or reply.stage == Stage.MAIL:
+        return Reading(Verdict.TRANSPORT)
+    if reply.code == 421 or reply.code in NEEDS_LOGIN_CODES or SET_UP.search(text):
+        return Reading(Verdict.TRANSPORT)
+    about_mail = BAD_CONTENT if reply.stage == Stage.END else NO_SUCH_RECIPIENT
+    return Reading(this_mail, recognised=bool(about_mail.search(text)))
+
+
+def plain(reply: Reply) -> str:
+    return NOISE.sub(" ", reply.text[:MAX_REPLY_LENGTH])
+
+
+def is_about_session(reply: Reply) -> bool:
+    """It came before any mail was named, so no mail can be its cause."""
+    return reply.stage in {Stage.CONNECT, Stage.AUTH}
+
+
+def asks_for_smaller_envelope(reply: Reply) -> bool:
+    return reply.stage == Stage.RCPT and bool(ENVELOPE_TOO_BIG.search(reply.text))
+
+
+def gist(reply: Reply) -> str:
+    """The reply without what differs from mail to mail, such as addresses and queue ids."""
+    words = re.sub(r"\S*\d\S*|\b[A-Z]{6,}\b", " ", plain(reply))
+    return " ".join([str(reply.code), *re.findall(r"\w+", words.lower())])[:100]
+
+
+UNIT_SECONDS = {"s": 1, "m": 60, "h": 60 * 60, "d": 24 * 60 * 60}
+DELAY = wording(
+    r"(?:(?:again|retry|enabled|resets?|later|unblocked)\W+(?:in|after)|wait(?: for)?|retry-after"
+    r"|(?:blocked|suspended) for)\W+(\d{1,6})\s*(s|sec\w*|m|min\w*|h|hours?|hrs?|d|days?)\b"
+)
+DATE = wording(
+    r"(?:after|until|at) (?:((?:\w{3}, )?\d\d? \w{3} \d{4} [\d:]{5,8}(?: [A-Z]{3}\b| [+-]\d{4})?)"
+    r"|(\d{4}-\d\d-\d\d[T ][\d:]{5,8}(?:Z|[+-][\d:]{4,5})?))"
+)
+WINDOWS = {
+    "day": wording(r"\bday\b|daily|24.?h"),
+    "hour": wording(r"\bhour(ly)?\b|\b1 ?h\b"),
+    "minute": wording(r"\bminute\b"),
+}
+
+
+def named_time(reply: Reply, now: datetime) -> datetime | None:
+    """When the server says to come back, if it does."""
+    if delay := DELAY.search(reply.text):
+        return now + timedelta(seconds=int(delay[1]) * UNIT_SECONDS[delay[2][0].lower()])
+    if date := DATE.search(reply.text):
+        try:
+            moment = parsedate_to_datetime(date[1]) if date[1] else datetime.fromisoformat(date[2])
+        except ValueError:
+            return None
+        moment = moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+        return moment if moment > now else None
+    return None
+
+
+def named_window(reply: Reply) -> str | None:
+    """The period of the limit that the reply speaks of, if it names one."""
+    text = DELAY.sub("", plain(reply))
+    return next((name for name, pattern in WINDOWS.items() if pattern.search(text)), None)

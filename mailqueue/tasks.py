@@ -1,0 +1,77 @@
+"""The django-q2 tasks. They carry no mail: a missed one delays, a doubled one does nothing."""
+
+import logging
+import signal
+
+from django.db import connection, transaction
+from django_q.models import Schedule
+from django_q.tasks import async_task
+
+from mailqueue import controls, database, lease, reaper, retention
+from mailqueue.sender import Ending, Sender, turns
+from mailqueue.sender.turns import Turn
+
+logger = logging.getLogger(__name__)
+
+# Minutes between the runs of each task.
+SCHEDULES = {"send": 1, "reap": 1, "sweep": 60}
+# Short, because a bare `qcluster` lets a running task finish before it stops.
+SEND_SECONDS = 40
+# The sender stays for a wait that the next scheduled run would overshoot.
+LONGEST_WAIT_SECONDS = 90
+
+
+def install_schedules() -> None:
+    wanted = {f"{__name__}.{name}": minutes for name, minutes in SCHEDULES.items()}
+    Schedule.objects.filter(func__startswith=__name__).exclude(func__in=wanted).delete()
+    for func, minutes in wanted.items():
+        Schedule.objects.update_or_create(
+            name=func,
+            defaults={"func": func, "schedule_type": Schedule.MINUTES, "minutes": minutes},
+        )
+
+
+def wake() -> None:
+    """Start the sender once the current transaction commits, unless one is on its way."""
+
+    def queue_wake_up() -> None:
+        try:
+            if lease.ask_for_wake_up():
+                async_task(f"{__name__}.send")
+        except database.Unavailable as error:
+            logger.warning("The sender was not woken, and will run on schedule: %s", error)
+            connection.close()
+
+    transaction.on_commit(queue_wake_up)
+
+
+def send() -> None:
+    if not (token := lease.take()):
+        return
+    sender = Sender(token)
+    with sender.stopping_on_signals(signal.SIGTERM):
+        try:
+            ending = sender.run(SEND_SECONDS, waits_for=is_soon)
+        finally:
+            lease.give_up(token)
+    if sender.stopped_by:
+        signal.raise_signal(sender.stopped_by)
+    # Mail that came during the last turn found the lease taken, and woke nobody.
+    if ending == Ending.TIME_UP or is_soon(turns.take(connected=False)):
+        wake()
+    else:
+        controls.finish_draining()
+
+
+def is_soon(turn: Turn) -> bool:
+    return turn.wait is not None and turn.wait <= LONGEST_WAIT_SECONDS
+
+
+def reap() -> None:
+    lease.beat()
+    if reaper.reap().claims:
+        wake()
+
+
+def sweep() -> None:
+    retention.sweep()

@@ -1,0 +1,82 @@
+"""The webhook: size, signature, shape, and then the handler for the request's type."""
+
+import json
+import logging
+from collections.abc import Callable
+from typing import Any
+
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.http import HttpRequest, JsonResponse
+from django.views.decorators.csrf import csrf_exempt
+from standardwebhooks import Webhook, WebhookVerificationError
+
+from mailqueue import intake, limits, sync, tasks
+from mailqueue.payload import Malformed
+
+logger = logging.getLogger(__name__)
+
+
+def enqueue(data: dict[str, Any]) -> dict[str, Any]:
+    answer = intake.enqueue(data)
+    tasks.wake()
+    return answer
+
+
+HANDLERS: dict[str, Callable[[dict[str, Any]], dict[str, Any]]] = {
+    "mail.enqueue": enqueue,
+    "shop.sync": sync.handle,
+}
+
+
+@csrf_exempt
+def webhook(request: HttpRequest) -> JsonResponse:
+    if request.method != "POST":
+        response = refusal(405, "shape", "the webhook takes only POST")
+        response["Allow"] = "POST"
+        return response
+    if int(request.META.get("CONTENT_LENGTH") or 0) > limits.MAX_REQUEST_BYTES:
+        megabytes = limits.MAX_REQUEST_BYTES // limits.MB
+        return refusal(413, "size", f"the request is over the limit of {megabytes} MB")
+    # Not `request.body`, whose lower limit should go on guarding every other address.
+    body = request.read()
+    if problem := signature_problem(body, dict(request.headers)):
+        return refusal(401, "timestamp" if "timestamp" in problem else "signature", problem)
+    try:
+        handler, data = parse(body)
+        return JsonResponse(handler(data))
+    except intake.TooMany as error:
+        return refusal(413, "size", str(error))
+    except Malformed as error:
+        return refusal(400, "shape", str(error))
+    except DatabaseError as error:
+        logger.warning("The webhook cannot use the database: %s", error)
+        return refusal(503, "database", "the database is unavailable; try again")
+
+
+def signature_problem(body: bytes, headers: dict[str, str]) -> str | None:
+    problem = None
+    for secret in settings.WEBHOOK_SECRETS:
+        try:
+            Webhook(secret).verify(body, headers, json_parse=False)
+        except WebhookVerificationError as error:
+            problem = f"the signature was not accepted: {str(error).lower()}"
+        else:
+            return None
+    return problem
+
+
+def parse(body: bytes) -> tuple[Callable[[dict[str, Any]], dict[str, Any]], dict[str, Any]]:
+    try:
+        event = json.loads(body)
+    except (RecursionError, ValueError) as error:
+        raise Malformed(f"the body is not valid JSON: {error}") from None
+    if not isinstance(event, dict) or not isinstance(event.get("data"), dict):
+        raise Malformed("the body must be an object with a type and a data object")
+    if not isinstance(event.get("type"), str) or event["type"] not in HANDLERS:
+        raise Malformed(f"type must be {' or '.join(HANDLERS)}")
+    return HANDLERS[event["type"]], event["data"]
+
+
+def refusal(status: int, code: str, cause: str) -> JsonResponse:
+    return JsonResponse({"error": cause, "code": code}, status=status)

@@ -1,0 +1,19 @@
+"""Mail in the queue, put there the way that the webhook does it."""
+
+import factory
+
+from mailqueue import payload, queue
+from mailqueue.models import Mail
+from tests.support.webhook import MailJson
+
+
+class MailFactory(factory.Factory):
+    """A pending mail. Takes what `MailJson` takes."""
+
+    class Meta:
+        model = Mail
+
+    @classmethod
+    def _create(cls, model_class, **fields):
+        new = payload.from_json(MailJson(**fields))
+        return Mail.objects.get(pk=queue.add([new])[new.uuid])

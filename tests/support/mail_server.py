@@ -1,0 +1,132 @@
+"""A real SMTP server that keeps what it receives, and refuses or stalls as a test tells it."""
+
+import asyncio
+import inspect
+import time
+from bisect import bisect_left
+from dataclasses import dataclass
+from email import message_from_bytes, policy
+
+from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import SMTP
+
+from tests.support.waiting import free_port, wait_for
+
+# As a hook's answer: close the connection without a word. After the body, the mail is kept.
+HANG_UP = object()
+
+
+@dataclass
+class Received:
+    at: float
+    sender: str
+    recipients: list[str]
+    content: bytes
+    options: list[str]
+    peer: tuple
+
+    @property
+    def message(self):
+        return message_from_bytes(self.content, policy=policy.default)
+
+    @property
+    def subject(self):
+        return str(self.message["Subject"])
+
+
+class Protocol(SMTP):
+    line_length_limit = 2**20
+
+
+class Host(Controller):
+    def factory(self):
+        return Protocol(self.handler, **self.SMTP_kwargs)
+
+
+class MailServer:
+    """Set `on_mail(sender)`, `on_rcpt(address)` or `on_data(received)` to answer otherwise.
+
+    A hook may be async, and returns a reply line, HANG_UP, or None to accept.
+    """
+
+    def __init__(self, *, pipelining=True, clock=time.time, port=None, **options):
+        self.port = port or free_port()
+        self.pipelining, self.clock = pipelining, clock
+        self.received = []
+        self.on_mail = self.on_rcpt = self.on_data = lambda value: None
+        # Seconds between having the body and answering.
+        self.delay = lambda: 0
+        options = {"enable_SMTPUTF8": False, "data_size_limit": 2**26} | options
+        self.controller = Host(self, "127.0.0.1", self.port, ready_timeout=30, **options)
+
+    def __enter__(self):
+        self.controller.start()
+        return self
+
+    def __exit__(self, *details):
+        self.controller.stop()
+
+    @property
+    def url(self):
+        return f"smtp://127.0.0.1:{self.port}"
+
+    @property
+    def subjects(self):
+        return [mail.subject for mail in self.received]
+
+    @property
+    def recipients(self):
+        return [address for mail in self.received for address in mail.recipients]
+
+    def wait_for(self, count, seconds=30):
+        wait_for(lambda: len(self.received) >= count, seconds, f"{count} mails")
+
+    def busiest(self, seconds):
+        """The most recipients that any sliding window of this length held."""
+        return busiest([mail.at for mail in self.received for _ in mail.recipients], seconds)
+
+    async def ask(self, server, hook, value):
+        answer = hook(value)
+        answer = await answer if inspect.isawaitable(answer) else answer
+        if answer is HANG_UP:
+            server.transport.abort()
+            return "421 gone"
+        return answer
+
+    async def handle_EHLO(self, server, session, envelope, hostname, responses):
+        session.host_name = hostname
+        return [responses[0], *["250-PIPELINING"] * self.pipelining, *responses[1:]]
+
+    async def handle_MAIL(self, server, session, envelope, address, options):
+        if answer := await self.ask(server, self.on_mail, address):
+            return answer
+        envelope.mail_from = address
+        envelope.mail_options.extend(options)
+        return "250 OK"
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        if answer := await self.ask(server, self.on_rcpt, address):
+            return answer
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
+
+    async def handle_DATA(self, server, session, envelope):
+        mail = Received(
+            self.clock(),
+            envelope.mail_from,
+            list(envelope.rcpt_tos),
+            envelope.original_content,
+            list(envelope.mail_options),
+            session.peer,
+        )
+        answer = await self.ask(server, self.on_data, mail)
+        if answer and not server.transport.is_closing():
+            return answer
+        self.received.append(mail)
+        await asyncio.sleep(self.delay())
+        return f"250 2.0.0 Ok: queued as {len(self.received):04X}"
+
+
+def busiest(times, seconds):
+    times = sorted(times)
+    return max((bisect_left(times, at + seconds) - i for i, at in enumerate(times)), default=0)
