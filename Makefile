@@ -1,12 +1,14 @@
 PYTHON ?= python3
 DATABASES ?= sqlite mariadb
 BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e
 # mysqlclient compiles only where MariaDB's headers are; SQLite needs no system package.
 MYSQL := $(shell pkg-config --exists libmariadb 2>/dev/null && echo ,mysql)
 
 .PHONY: demo test lint translations constraints
 
-demo: translations
+demo: .venv/service
+	@$(BIN)/python hatch_build.py
 	$(BIN)/python manage.py demo
 
 test: translations
@@ -15,7 +17,7 @@ test: translations
 		TEST_DATABASE=$$database $(BIN)/pytest --numprocesses=6 --dist=loadgroup $(ARGS); \
 	done
 
-lint: .venv/lint
+lint: .venv/lint,test,mysql
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -32,7 +34,11 @@ constraints:
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
-# Each stamp is named for the extras that it stands for.
+.venv/service: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) .
+	@touch $@
+
+# Each other stamp is named for the extras that it stands for.
 .venv/%: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[$*]'
+	$(INSTALL) '.[$*]'
 	@touch $@

@@ -3,6 +3,7 @@
 import difflib
 import io
 import os
+from collections.abc import Collection
 from pathlib import Path
 
 from django.core.exceptions import ImproperlyConfigured
@@ -15,6 +16,7 @@ NAMES = (
     "EMAIL_URL",
     "MAILQUEUE_ALERT_URLS",
     "MAILQUEUE_DATA_DIR",
+    "MAILQUEUE_LANGUAGE",
     "MAILQUEUE_METRICS_TOKEN",
     "MAILQUEUE_PING_URL",
     "MAILQUEUE_PUBLIC_URL",
@@ -57,6 +59,12 @@ def read_file(path: Path) -> dict[str, str]:
         elif meant := difflib.get_close_matches(name.upper(), NAMES, n=1, cutoff=0.7):
             raise ImproperlyConfigured(f"{where}: {name} is unknown. Did you mean {meant[0]}?")
     return values
+
+
+def choice(name: str, value: str, allowed: Collection[str]) -> str:
+    if value.lower() not in allowed:
+        raise ImproperlyConfigured(f"{name} must be {' or '.join(allowed)}.")
+    return value.lower()
 
 
 def flag(name: str, value: str) -> bool:

@@ -93,8 +93,10 @@ AXES_CLIENT_IP_CALLABLE = "config.proxy.client_address"
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_FAILURE_LIMIT = 5
 
-LANGUAGE_CODE = "en"
 LANGUAGES = [("cs", "Čeština"), ("en", "English")]
+LANGUAGE_CODE = environment.choice(
+    "MAILQUEUE_LANGUAGE", _env.get("MAILQUEUE_LANGUAGE") or "en", dict(LANGUAGES)
+)
 LOCALE_PATHS = [ASSETS_DIR / "locale"]
 TIME_ZONE = "UTC"
 

@@ -4,11 +4,13 @@ from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
 
-from mailqueue import views
+from mailqueue.views import monitoring, webhook
 
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),
     path("admin/", admin.site.urls),
     path("i18n/", include("django.conf.urls.i18n")),
-    path("webhook/", views.webhook, name="webhook"),
+    path("webhook/", webhook.receive, name="webhook"),
+    path("healthz", monitoring.healthz),
+    path("metrics", monitoring.metrics),
 ]

@@ -220,7 +220,7 @@ def exposes_password(client: smtplib.SMTP) -> bool:
     assert client.sock
     local = ip_address(client.sock.getpeername()[0]).is_loopback
     return bool(settings.MAIL_SERVER["user"]) and not (
-        local or isinstance(client, smtplib.SMTP_SSL)
+        local or isinstance(client.sock, ssl.SSLSocket)
     )
 
 

@@ -13,8 +13,6 @@ REFRESH_SECONDS = 1
 
 class Progress:
     def __init__(self) -> None:
-        # No monitor thread: `demo` forks while this is showing.
-        tqdm.monitor_interval = 0
         self.bar = tqdm(total=0, disable=None, bar_format="{n}/{total} |{bar}| {desc}")
         self.refreshed_at = 0.0
         self.sent_before: int | None = None

@@ -1,5 +1,6 @@
 """The service's tables."""
 
+from mailqueue.models.alert import Alert
 from mailqueue.models.gate import Gate, HoldReason, LedgerEntry
 from mailqueue.models.kind import Kind, Priority
 from mailqueue.models.log import Event, Level, LogEntry
@@ -11,6 +12,7 @@ from mailqueue.models.tally import Tally
 from mailqueue.models.worker import Worker
 
 __all__ = [
+    "Alert",
     "BodyChunk",
     "Event",
     "Gate",

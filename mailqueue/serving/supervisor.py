@@ -13,12 +13,13 @@ import uuid
 from collections.abc import Callable
 from datetime import timedelta
 
+from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.db import connection
 from django.urls import get_resolver
 from django_q.cluster import Sentinel
 
-from mailqueue import clock, controls, database, log, tasks
+from mailqueue import alerts, clock, controls, database, log, tasks
 from mailqueue.models import Worker
 from mailqueue.serving import children, web
 from mailqueue.serving.children import Child
@@ -40,11 +41,13 @@ class Supervisor:
         }
         if workers:
             self.targets["cluster"] = lambda: run_cluster(listener)
+        if settings.ALERT_URLS or settings.PING_URL:
+            self.targets["watch"] = alerts.keep_watching
         self.running: dict[str, Child] = {}
         self.stopping = False
         self.answered_at = time.monotonic()
 
-    def run(self, on_tick: Callable[[], None] = lambda: None) -> None:
+    def run(self) -> None:
         for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
             signal.signal(number, self.ask_to_stop)
         if "cluster" in self.targets:
@@ -61,7 +64,6 @@ class Supervisor:
                 if time.monotonic() - checked_at >= CHECK_SECONDS:
                     self.check()
                     checked_at = time.monotonic()
-                on_tick()
                 time.sleep(TICK_SECONDS)
         finally:
             children.stop(*self.running.values())

@@ -30,7 +30,7 @@ HANDLERS: dict[str, Callable[[dict[str, Any]], dict[str, Any]]] = {
 
 
 @csrf_exempt
-def webhook(request: HttpRequest) -> JsonResponse:
+def receive(request: HttpRequest) -> JsonResponse:
     if request.method != "POST":
         response = refusal(405, "shape", "the webhook takes only POST")
         response["Allow"] = "POST"

@@ -1,0 +1,30 @@
+from typing import Any
+
+from django.core.management.base import CommandError, CommandParser
+
+from mailqueue import sender, tasks
+from mailqueue.management.base import EXIT_USAGE, QueueCommand
+from mailqueue.models import State
+from mailqueue.payload import Malformed
+
+
+class Command(QueueCommand):
+    help = (
+        "Send one test mail now, inside the caps, and show the server's reply. Exits 1 if unsent."
+    )
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("source", metavar="FROM", help="the address that the shop sends from")
+        parser.add_argument("target", metavar="TO", help="an address of yours")
+
+    def handle(self, *, source: str, target: str, **options: Any) -> None:
+        try:
+            mail = sender.send_test(source, target, self.actor)
+        except Malformed as error:
+            raise CommandError(str(error), returncode=EXIT_USAGE) from None
+        tasks.wake()
+        if mail.state == State.PENDING:
+            raise CommandError("A cap is full. The test mail is queued, and goes next.")
+        if mail.state != State.SENT:
+            raise CommandError(f"Not sent: {mail.reply or mail.reason_text}")
+        self.stdout.write(f"Sent: {mail.reply}")

@@ -1,0 +1,28 @@
+from typing import Any
+
+from django.core.management.base import CommandError, CommandParser
+
+from mailqueue import alerts
+from mailqueue.management.base import QueueCommand
+
+
+class Command(QueueCommand):
+    help = (
+        "Look for troubles once, send any alerts, and ping if all is well. `serve` does this every"
+        " minute; without it, have cron do so. Exits 1 if mail is stopped."
+    )
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--test", action="store_true", help="only send a test alert")
+
+    def handle(self, *, test: bool, **options: Any) -> None:
+        if test:
+            if not alerts.send_test():
+                raise CommandError("No alert was delivered. Check MAILQUEUE_ALERT_URLS.")
+            self.stdout.write("The test alert was sent.")
+            return
+        troubles = alerts.watch()
+        for trouble in troubles:
+            self.stdout.write(trouble.text)
+        if any(trouble.stops_mail for trouble in troubles):
+            raise CommandError("Mail is not going out.")
