@@ -1,0 +1,38 @@
+"""Shows which shop is paired, or pairs one that has moved."""
+
+from typing import Any
+
+from django.core.management.base import CommandError, CommandParser
+
+from mailqueue.management.base import EXIT_USAGE, QueueCommand
+from mailqueue.models import Shop
+from mailqueue.payload import Malformed
+from mailqueue.sync import pairing, report
+
+
+class Command(QueueCommand):
+    help = "Show the paired shop, or pair the service with the shop at a new address."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("address", nargs="?", help="WordPress's Site Address (URL)")
+
+    def handle(self, *, address: str | None, **options: Any) -> None:
+        if address is not None:
+            pairing.pair(clean(address))
+        shop = Shop.load()
+        self.stdout.write(
+            f"Paired with {shop.url}" if shop.url else "Not paired: the first shop to sync will be."
+        )
+        if shop.stranger_at:
+            self.stdout.write(
+                f"Turned away at {shop.stranger_at:%Y-%m-%d %H:%M} UTC: {shop.stranger_url}"
+            )
+
+
+def clean(address: str) -> str:
+    url = address.strip().partition("/wp-admin")[0]
+    try:
+        return str(report.clean_facts({"url": url if "://" in url else f"https://{url}"})["url"])
+    except Malformed:
+        message = f"{address!r} is not an address such as https://example.com."
+        raise CommandError(message, returncode=EXIT_USAGE) from None

@@ -1,0 +1,21 @@
+"""Answers the shop's heartbeat, whose fields docs/sync.md describes."""
+
+from contextlib import suppress
+from typing import Any
+
+from mailqueue import clock, kinds, ledger, policy, privacy
+from mailqueue.sync import outcomes, pairing, report
+
+
+def handle(data: dict[str, Any]) -> dict[str, Any]:
+    told = report.read(data, clock.now())
+    if not pairing.hear(told):
+        return {"paired": False, "policy": policy.current() | {"mode": "disabled", "kinds": []}}
+
+    kinds.register(told.kinds)
+    ledger.record_direct(told.direct)
+    for address in told.erase:
+        # No mail can have been queued to what is not an address.
+        with suppress(ValueError):
+            privacy.erase(address, actor="WordPress")
+    return {"paired": True, "policy": policy.current(), "outcomes": outcomes.of(told.awaited)}

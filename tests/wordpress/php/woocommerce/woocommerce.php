@@ -1,0 +1,51 @@
+<?php
+/**
+ * Plugin Name: A stand-in for WooCommerce
+ *
+ * As much of WooCommerce's interface as the tests use, so that they also run on the real thing.
+ */
+
+namespace Automattic\WooCommerce\Utilities {
+	class FeaturesUtil {
+		public static function declare_compatibility( $feature, $file ) {
+			return true;
+		}
+	}
+
+	class OrderUtil {
+		public static function custom_orders_table_usage_is_enabled() {
+			return false;
+		}
+	}
+}
+
+namespace {
+	require __DIR__ . '/orders.php';
+	require __DIR__ . '/emails.php';
+
+	function WC() {
+		static $woocommerce;
+		return $woocommerce ??= new class() {
+			public $version = '10.9.0';
+			private $mailer;
+
+			public function mailer() {
+				return $this->mailer ??= new WC_Emails();
+			}
+		};
+	}
+
+	add_action(
+		'init',
+		function () {
+			do_action( 'before_woocommerce_init' );
+			get_role( 'administrator' )?->add_cap( 'manage_woocommerce' );
+			$method = apply_filters( 'woocommerce_defer_transactional_emails', false ) ? 'queue' : 'send';
+			foreach ( array( 'completed', 'processing', 'cancelled' ) as $status ) {
+				add_action( "woocommerce_order_status_$status", array( 'WC_Emails', "{$method}_transactional_email" ) );
+			}
+			do_action( 'woocommerce_init' );
+		},
+		0
+	);
+}

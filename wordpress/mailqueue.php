@@ -1,0 +1,36 @@
+<?php
+/**
+ * Plugin Name: Mail queue
+ * Description: Hands WooCommerce's mail to the mail queue service, which sends it under the host's cap.
+ * Version: 0.1.0
+ * Requires at least: 6.8
+ * Requires PHP: 8.2
+ * WC requires at least: 9.8
+ * WC tested up to: 10.9
+ * Text Domain: mailqueue
+ *
+ * WordPress loads only the files at the top of mu-plugins/, so this one stands in for the folder.
+ *
+ * @package Mailqueue
+ */
+
+defined( 'ABSPATH' ) || exit;
+
+define( 'MAILQUEUE_PLUGIN_FILE', __FILE__ );
+
+// A must-use plugin cannot be switched off in wp-admin, so neither an old PHP nor a half-finished
+// upload may take the shop down.
+if ( PHP_VERSION_ID >= 80200 && is_readable( __DIR__ . '/mailqueue/bootstrap.php' ) ) {
+	require __DIR__ . '/mailqueue/bootstrap.php';
+} else {
+	add_action(
+		'admin_notices',
+		function () {
+			load_muplugin_textdomain( 'mailqueue', 'mailqueue/languages' );
+			printf(
+				'<div class="notice notice-error"><p>%s</p></div>',
+				esc_html__( 'The mail queue is off: it needs PHP 8.2 or later, and its folder mailqueue/ in wp-content/mu-plugins/.', 'mailqueue' )
+			);
+		}
+	);
+}

@@ -1,0 +1,45 @@
+<?php
+/**
+ * Loads the plugin's classes on demand and hooks them into WordPress.
+ *
+ * @package Mailqueue
+ */
+
+declare( strict_types = 1 );
+
+namespace Mailqueue;
+
+use Automattic\WooCommerce\Utilities\FeaturesUtil;
+
+defined( 'ABSPATH' ) || exit;
+
+spl_autoload_register(
+	static function ( string $name ): void {
+		$file = __DIR__ . '/src' . strtr( substr( $name, strlen( __NAMESPACE__ ) ), '\\', '/' ) . '.php';
+		if ( str_starts_with( $name, __NAMESPACE__ . '\\' ) && is_file( $file ) ) {
+			require $file;
+		}
+	}
+);
+
+add_action( 'plugins_loaded', static fn() => load_muplugin_textdomain( 'mailqueue', 'mailqueue/languages' ) );
+add_action(
+	'before_woocommerce_init',
+	static fn() => FeaturesUtil::declare_compatibility( 'custom_order_tables', MAILQUEUE_PLUGIN_FILE )
+);
+
+Capture::register();
+DirectMail::register();
+Schedule::register();
+Privacy::register();
+Admin\SiteHealth::register();
+
+if ( is_admin() ) {
+	Admin\Notices::register();
+	Admin\Page::register();
+	Admin\Actions::register();
+}
+
+if ( defined( 'WP_CLI' ) && WP_CLI ) {
+	\WP_CLI::add_command( 'mailqueue', Command::class );
+}

@@ -1,0 +1,115 @@
+<?php
+/**
+ * The buttons on the plugin's page, and what they do.
+ *
+ * @package Mailqueue
+ */
+
+declare( strict_types = 1 );
+
+namespace Mailqueue\Admin;
+
+use Mailqueue\Flush;
+use Mailqueue\Incidents;
+use Mailqueue\Lock;
+use Mailqueue\OrderNotes;
+use Mailqueue\Outbox;
+use Mailqueue\Pairing;
+use Mailqueue\Relay;
+use Mailqueue\Sync;
+use Mailqueue\Wording;
+
+final class Actions {
+	private const ACTION            = 'mailqueue';
+	private const RESULT_TRANSIENT  = 'mailqueue_result_';
+	private const LOCK_WAIT_SECONDS = 20;
+
+	public static function register(): void {
+		add_action( 'admin_post_' . self::ACTION, self::handle( ... ) );
+	}
+
+	/** @param array<string, string> $buttons Labels by task. */
+	public static function show_buttons( array $buttons, int $row_id = 0 ): void {
+		printf(
+			'<form method="post" action="%s"><input type="hidden" name="action" value="%s"><input type="hidden" name="_wpnonce" value="%s"><input type="hidden" name="row" value="%d">',
+			esc_url( admin_url( 'admin-post.php' ) ),
+			esc_attr( self::ACTION ),
+			esc_attr( wp_create_nonce( self::ACTION ) ),
+			absint( $row_id )
+		);
+		$confirm = sprintf( 'return confirm(%s)', wp_json_encode( __( 'Discard this mail for good?', 'mailqueue' ) ) );
+		foreach ( $buttons as $task => $label ) {
+			printf(
+				'<button class="button" name="task" value="%s" onclick="%s">%s</button> ',
+				esc_attr( $task ),
+				esc_attr( 'discard' === $task ? $confirm : '' ),
+				esc_html( $label )
+			);
+		}
+		echo '</form>';
+	}
+
+	public static function show_result(): void {
+		$result = get_transient( self::RESULT_TRANSIENT . get_current_user_id() );
+		if ( $result ) {
+			delete_transient( self::RESULT_TRANSIENT . get_current_user_id() );
+			printf( '<div class="notice notice-%s"><p>%s</p></div>', esc_attr( $result[0] ), esc_html( $result[1] ) );
+		}
+	}
+
+	private static function handle(): void {
+		check_admin_referer( self::ACTION );
+		if ( ! current_user_can( Page::capability() ) ) {
+			wp_die( esc_html__( 'You may not manage the mail queue.', 'mailqueue' ), 403 );
+		}
+		try {
+			$result = array( 'success', self::perform( sanitize_key( $_POST['task'] ?? '' ), absint( $_POST['row'] ?? 0 ) ) );
+		} catch ( \RuntimeException $error ) {
+			$result = array( 'error', $error->getMessage() );
+		}
+		set_transient( self::RESULT_TRANSIENT . get_current_user_id(), $result, MINUTE_IN_SECONDS );
+		wp_safe_redirect( Page::url() );
+		exit;
+	}
+
+	private static function perform( string $task, int $row_id ): string {
+		if ( 'dismiss' === $task ) {
+			Incidents::dismiss();
+			return __( 'Dismissed.', 'mailqueue' );
+		}
+		if ( 'sync' === $task ) {
+			Sync::now();
+			return __( 'Synced.', 'mailqueue' );
+		}
+
+		// Under the flush's lock, so that neither a flush nor a second click sends the mail as well.
+		$message = '';
+		$work    = static function () use ( $task, $row_id, &$message ): void {
+			$message = self::perform_on_row( $task, Outbox::find( $row_id ) );
+		};
+		if ( ! Lock::run( Flush::LOCK, self::LOCK_WAIT_SECONDS, $work ) ) {
+			throw new \RuntimeException( __( 'The outbox is being posted. Try again in a moment.', 'mailqueue' ) );
+		}
+		Flush::unless_backing_off();
+		return $message;
+	}
+
+	private static function perform_on_row( string $task, ?object $row ): string {
+		if ( ! $row?->payload || Pairing::is_copy() ) {
+			throw new \RuntimeException( __( 'That mail is no longer in the outbox.', 'mailqueue' ) );
+		}
+		$remove = static fn() => Outbox::remove( $row );
+		switch ( $task ) {
+			case 'send':
+				Relay::send( json_decode( $row->payload, true ) );
+				OrderNotes::write( $row, $remove, static fn() => Wording::sent_directly( $row->kind ) );
+				return Wording::sent_directly( $row->kind );
+			case 'discard':
+				OrderNotes::write( $row, $remove, static fn() => Wording::cancelled( $row->kind, 'staff' ) );
+				return Wording::cancelled( $row->kind, 'staff' );
+			default:
+				Outbox::change( $row, array( 'state' => Outbox::WAITING ) );
+				return __( 'The mail has been offered to the service again.', 'mailqueue' );
+		}
+	}
+}

@@ -1,0 +1,42 @@
+<?php
+/**
+ * What the service needs to know about this shop.
+ *
+ * @package Mailqueue
+ */
+
+declare( strict_types = 1 );
+
+namespace Mailqueue;
+
+use Automattic\WooCommerce\Utilities\OrderUtil;
+
+final class Site {
+	public static function has_woocommerce(): bool {
+		return (bool) did_action( 'woocommerce_init' );
+	}
+
+	public static function facts(): array {
+		global $wpdb;
+		$woocommerce = self::has_woocommerce();
+		return array(
+			'url'                 => Pairing::address(),
+			'admin_url'           => admin_url(),
+			'site_token'          => Pairing::token(),
+			'table_prefix'        => $wpdb->prefix,
+			'hpos'                => $woocommerce && OrderUtil::custom_orders_table_usage_is_enabled(),
+			'time_zone'           => wp_timezone_string(),
+			'from_address'        => (string) get_option( 'woocommerce_email_from_address' ),
+			'plugin_version'      => get_file_data( MAILQUEUE_PLUGIN_FILE, array( 'Version' ) )[0],
+			'php_version'         => PHP_VERSION,
+			'wordpress_version'   => get_bloginfo( 'version' ),
+			'woocommerce_version' => $woocommerce ? WC()->version : '',
+			'outbox_waiting'      => Outbox::count( Outbox::WAITING ),
+			'outbox_refused'      => Outbox::count( Outbox::REFUSED ),
+			'outbox_age_seconds'  => Outbox::age_seconds(),
+			'kinds'               => (object) ( $woocommerce ? Kinds::offered() : array() ),
+			'warnings'            => Warnings::codes(),
+			'now'                 => gmdate( DATE_ATOM ),
+		);
+	}
+}

@@ -1,0 +1,30 @@
+<?php
+/**
+ * What $wpdb lacks.
+ *
+ * @package Mailqueue
+ */
+
+declare( strict_types = 1 );
+
+namespace Mailqueue;
+
+final class Sql {
+	/** A condition that matches these rows by their ids, and none for no rows. */
+	public static function among( array $rows ): string {
+		return 'id IN (' . implode( ',', array( 0, ...array_map( intval( ... ), array_column( $rows, 'id' ) ) ) ) . ')';
+	}
+
+	/** Commits the work, or none of it if it throws or the process dies. */
+	public static function transaction( callable $work ): void {
+		global $wpdb;
+		$wpdb->query( 'START TRANSACTION' );
+		try {
+			$work();
+		} catch ( \Throwable $error ) {
+			$wpdb->query( 'ROLLBACK' );
+			throw $error;
+		}
+		$wpdb->query( 'COMMIT' );
+	}
+}

@@ -1,0 +1,116 @@
+<?php
+/**
+ * The shop's heartbeat: tells the service how things stand, and takes back its policy and outcomes.
+ *
+ * @package Mailqueue
+ */
+
+declare( strict_types = 1 );
+
+namespace Mailqueue;
+
+final class Sync {
+	private const OPTION         = 'mailqueue_synced_at';
+	private const BUDGET_SECONDS = 15;
+	private const REPORTS        = array(
+		Reports::DIRECT => 1000,
+		Reports::ERASE  => 20,
+	);
+
+	public static function synced_at(): int {
+		return (int) get_option( self::OPTION );
+	}
+
+	public static function unless_backing_off(): void {
+		if ( ! Config::problem() && ! Backoff::is_waiting( Client::SYNC ) ) {
+			self::run( 0 );
+		}
+	}
+
+	/**
+	 * Syncs for someone who waits for the result.
+	 *
+	 * @throws \RuntimeException With the warnings, where that failed.
+	 */
+	public static function now(): void {
+		if ( ! Config::problem() && ! self::run( self::BUDGET_SECONDS ) ) {
+			throw new \RuntimeException( __( 'Another sync is running. Try again in a moment.', 'mailqueue' ) );
+		}
+		if ( ! Client::is_ready() || Backoff::failure( Client::SYNC ) || Backoff::failure( Client::ENQUEUE ) ) {
+			throw new \RuntimeException( implode( ' ', Warnings::texts() ) );
+		}
+	}
+
+	private static function run( int $lock_wait_seconds ): bool {
+		return Lock::run( 'sync', $lock_wait_seconds, static fn() => Wording::in_shop_language( self::sync( ... ) ) );
+	}
+
+	private static function sync(): void {
+		Schema::ensure();
+		// The exchange comes first, since it may reveal that this site is no longer the shop.
+		$answered = Backoff::attempt( Client::SYNC, self::exchange( ... ) );
+		$waiting  = Outbox::count( Outbox::WAITING );
+		Flush::run();
+		if ( $answered && Outbox::count( Outbox::WAITING ) < $waiting ) {
+			// The service was told of a backlog that is now gone.
+			Backoff::attempt( Client::SYNC, self::exchange( ... ) );
+		}
+	}
+
+	private static function exchange(): void {
+		// A copy holds the shop's reports and awaited ids, so it only asks whether it has been paired.
+		$question = array(
+			'url'  => Pairing::address(),
+			'copy' => true,
+		);
+		if ( Pairing::is_copy() && ! self::request( $question ) ) {
+			return;
+		}
+
+		$data    = Site::facts();
+		$reports = array();
+		foreach ( self::REPORTS as $topic => $limit ) {
+			$reports[ $topic ] = Reports::oldest( $topic, $limit );
+			$data[ $topic ]    = array_column( $reports[ $topic ], 'report' );
+		}
+		// Without WooCommerce there is no order to write on, so the outcomes wait for its return.
+		$outcomes        = Site::has_woocommerce() ? new Outcomes() : null;
+		$data['awaited'] = $outcomes?->awaited() ?? array();
+
+		/**
+		 * Filters the data of a shop.sync request.
+		 *
+		 * @param array $data The fields in docs/sync.md.
+		 */
+		$data   = apply_filters( 'mailqueue_sync_data', $data );
+		$answer = self::request( $data );
+		if ( ! $answer ) {
+			return;
+		}
+
+		Policy::store( $answer['policy'] );
+		update_option( self::OPTION, time(), false );
+		array_map( Reports::remove( ... ), $reports );
+		$outcomes?->apply( $answer['outcomes'], microtime( true ) + RequestEnd::limit( self::BUDGET_SECONDS ) );
+
+		/**
+		 * Fires on the paired shop, under the sync's lock, once the answer's policy is in force.
+		 * Mail captured here is posted before the request ends.
+		 *
+		 * @param array $answer The service's answer.
+		 * @param array $data   The data that it answers.
+		 */
+		do_action( 'mailqueue_synced', $answer, $data );
+	}
+
+	/** The service's answer, or null if it takes this site for a copy. */
+	private static function request( array $data ): ?array {
+		$answer = Client::post( Client::SYNC, (string) wp_json_encode( $data ) );
+		if ( ! $answer['paired'] ) {
+			Pairing::refuse();
+			return null;
+		}
+		Pairing::accept();
+		return $answer;
+	}
+}
