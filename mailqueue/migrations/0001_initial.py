@@ -494,6 +494,7 @@ class Migration(migrations.Migration):
                 "permissions": [
                     ("operate_queue", "Can retry, cancel, pause and resume"),
                     ("read_body", "Can read the bodies of mails"),
+                    ("erase_person", "Can erase a person's data"),
                 ],
                 "default_permissions": ["view"],
                 "indexes": [
