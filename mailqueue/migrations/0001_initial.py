@@ -99,6 +99,46 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Listener",
+            fields=[
+                (
+                    "id",
+                    models.PositiveSmallIntegerField(
+                        default=1, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                ("site_token", models.CharField(blank=True, max_length=64)),
+                ("scanned_at", models.DateTimeField(null=True)),
+                ("scanned_before_at", models.DateTimeField(null=True)),
+                ("answered_at", models.DateTimeField(null=True)),
+            ],
+            options={
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
+            name="Notifier",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(max_length=64, unique=True)),
+                ("title", models.CharField(max_length=255)),
+                ("kind", models.CharField(max_length=100)),
+                ("moves", models.JSONField(blank=True, default=list)),
+                ("active", models.BooleanField(default=True)),
+                ("declines", models.TextField(blank=True)),
+                ("enabled", models.BooleanField(default=True)),
+            ],
+            options={
+                "ordering": ["key"],
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
             name="Settings",
             fields=[
                 (
@@ -329,6 +369,38 @@ class Migration(migrations.Migration):
             ],
             options={
                 "verbose_name": "shop",
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
+            name="Stock",
+            fields=[
+                ("product_id", models.BigIntegerField(primary_key=True, serialize=False)),
+                (
+                    "status",
+                    models.PositiveSmallIntegerField(
+                        choices=[
+                            (1, "In stock"),
+                            (2, "On backorder"),
+                            (3, "Out of stock"),
+                            (4, "Other"),
+                        ]
+                    ),
+                ),
+                (
+                    "unconfirmed",
+                    models.PositiveSmallIntegerField(
+                        choices=[
+                            (1, "In stock"),
+                            (2, "On backorder"),
+                            (3, "Out of stock"),
+                            (4, "Other"),
+                        ],
+                        null=True,
+                    ),
+                ),
+            ],
+            options={
                 "default_permissions": (),
             },
         ),
@@ -642,6 +714,83 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["id"],
                 "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
+            name="StockEvent",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("product_id", models.BigIntegerField(db_index=True, verbose_name="product")),
+                (
+                    "old",
+                    models.PositiveSmallIntegerField(
+                        choices=[
+                            (1, "In stock"),
+                            (2, "On backorder"),
+                            (3, "Out of stock"),
+                            (4, "Other"),
+                        ],
+                        verbose_name="was",
+                    ),
+                ),
+                (
+                    "new",
+                    models.PositiveSmallIntegerField(
+                        choices=[
+                            (1, "In stock"),
+                            (2, "On backorder"),
+                            (3, "Out of stock"),
+                            (4, "Other"),
+                        ],
+                        verbose_name="became",
+                    ),
+                ),
+                ("moved_after", models.DateTimeField()),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("pending", "Waiting"),
+                            ("claimed", "With the shop"),
+                            ("delivered", "Handed over"),
+                            ("failed", "Failed"),
+                            ("cancelled", "Not handed over"),
+                        ],
+                        db_index=True,
+                        default="pending",
+                        max_length=9,
+                        verbose_name="state",
+                    ),
+                ),
+                ("reason", models.CharField(blank=True, max_length=20, verbose_name="reason")),
+                ("error", models.TextField(blank=True)),
+                ("attempts", models.PositiveSmallIntegerField(default=0, verbose_name="attempts")),
+                ("recorded_at", models.DateTimeField(verbose_name="recorded")),
+                ("waiting_since", models.DateTimeField()),
+                ("not_before", models.DateTimeField()),
+                ("claim_token", models.CharField(blank=True, max_length=32)),
+                (
+                    "finished_at",
+                    models.DateTimeField(blank=True, null=True, verbose_name="finished"),
+                ),
+                (
+                    "notifier",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        to="mailqueue.notifier",
+                        verbose_name="notifier",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "stock change",
+                "verbose_name_plural": "stock changes",
+                "default_permissions": ["view"],
             },
         ),
     ]
