@@ -7,14 +7,14 @@ from django.db import connection, transaction
 from django_q.models import Schedule
 from django_q.tasks import async_task
 
-from mailqueue import controls, database, lease, reaper, retention
+from mailqueue import controls, database, lease, reaper, restock, retention
 from mailqueue.sender import Ending, Sender, turns
 from mailqueue.sender.turns import Turn
 
 logger = logging.getLogger(__name__)
 
 # Minutes between the runs of each task.
-SCHEDULES = {"send": 1, "reap": 1, "sweep": 60}
+SCHEDULES = {"send": 1, "reap": 1, "sweep": 60, "scan_stock": 1}
 # Short, because a bare `qcluster` lets a running task finish before it stops.
 SEND_SECONDS = 40
 # The sender stays for a wait that the next scheduled run would overshoot.
@@ -75,3 +75,7 @@ def reap() -> None:
 
 def sweep() -> None:
     retention.sweep()
+
+
+def scan_stock() -> None:
+    restock.run_scheduled()

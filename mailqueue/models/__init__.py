@@ -5,6 +5,15 @@ from mailqueue.models.gate import Gate, HoldReason, LedgerEntry
 from mailqueue.models.kind import Kind, Priority
 from mailqueue.models.log import Event, Level, LogEntry
 from mailqueue.models.mail import BodyChunk, Mail, MailQuerySet, Recipient, State, Tombstone
+from mailqueue.models.restock import (
+    EventState,
+    Listener,
+    Notifier,
+    Stock,
+    StockEvent,
+    StockEventQuerySet,
+    StockStatus,
+)
 from mailqueue.models.settings import Mode, Settings
 from mailqueue.models.shop import Shop
 from mailqueue.models.singleton import Singleton
@@ -15,21 +24,28 @@ __all__ = [
     "Alert",
     "BodyChunk",
     "Event",
+    "EventState",
     "Gate",
     "HoldReason",
     "Kind",
     "LedgerEntry",
     "Level",
+    "Listener",
     "LogEntry",
     "Mail",
     "MailQuerySet",
     "Mode",
+    "Notifier",
     "Priority",
     "Recipient",
     "Settings",
     "Shop",
     "Singleton",
     "State",
+    "Stock",
+    "StockEvent",
+    "StockEventQuerySet",
+    "StockStatus",
     "Tally",
     "Tombstone",
     "Worker",

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
-from mailqueue import clock, kinds, ledger, policy, privacy
+from mailqueue import clock, kinds, ledger, policy, privacy, restock
 from mailqueue.sync import outcomes, pairing, report
 
 
@@ -18,4 +18,9 @@ def handle(data: dict[str, Any]) -> dict[str, Any]:
         # No mail can have been queued to what is not an address.
         with suppress(ValueError):
             privacy.erase(address, actor="WordPress")
-    return {"paired": True, "policy": policy.current(), "outcomes": outcomes.of(told.awaited)}
+    return {
+        "paired": True,
+        "policy": policy.current(),
+        "outcomes": outcomes.of(told.awaited),
+        "restock": restock.exchange(data.get("restock")),
+    }

@@ -1,0 +1,92 @@
+import json
+from typing import Any
+
+from django.core.management.base import CommandError, CommandParser
+from django.core.serializers.json import DjangoJSONEncoder
+
+from mailqueue import restock, shop
+from mailqueue.management.base import EXIT_USAGE, QueueCommand
+from mailqueue.models import Listener, Notifier, StockEvent
+
+
+class Command(QueueCommand):
+    help = (
+        "Record the stock changes that an import made, for the shop's back-in-stock notifiers."
+        " Run it when the import has ended."
+    )
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        add = parser.add_mutually_exclusive_group().add_argument
+        add(
+            "--scheduled",
+            action="store_true",
+            help="for cron, every minute: record only what two scans five minutes apart agree on",
+        )
+        add("--status", action="store_true", help="show the counts, notifiers and warnings")
+        add("--json", action="store_true", help="the status as JSON, for programs")
+        add("--retry", action="store_true", help="retry the changes that failed or aged out")
+        add("--on", metavar="NOTIFIER", help="tell this notifier of changes")
+        add("--off", metavar="NOTIFIER", help="stop telling this notifier of changes")
+
+    def handle(self, **options: Any) -> None:
+        if options["scheduled"]:
+            restock.run_scheduled()
+        elif options["json"]:
+            self.stdout.write(json.dumps(state(), cls=DjangoJSONEncoder, indent=2))
+        elif options["status"]:
+            self.show(state())
+        elif options["retry"]:
+            count = restock.retry(StockEvent.objects.all(), self.actor)
+            self.stdout.write(f"Stock changes put back in the queue: {count}.")
+        elif options["on"] is not None:
+            restock.switch(named(options["on"]), True, self.actor)
+            self.show(state())
+        elif options["off"] is not None:
+            restock.switch(named(options["off"]), False, self.actor)
+            self.show(state())
+        else:
+            self.scan()
+
+    def scan(self) -> None:
+        try:
+            done = restock.run_now()
+        except shop.Unreadable as error:
+            raise CommandError(str(error)) from error
+        self.stdout.write(
+            f"Products seen for the first time: {done.new_products}. Changed: {done.moves}."
+            f" Changes queued for notifiers: {done.events}."
+        )
+        if not Notifier.objects.filter(active=True, enabled=True).exists():
+            self.stderr.write("No back-in-stock notifier is active and on, so nobody is told.")
+        for warning in restock.warnings():
+            self.stderr.write(warning)
+
+    def show(self, now: dict[str, Any]) -> None:
+        scanned = f"{now['scanned_at']:%Y-%m-%d %H:%M:%S} UTC" if now["scanned_at"] else "never"
+        lines = [
+            ("Changes", ", ".join(f"{count} {name}" for name, count in now["counts"].items())),
+            ("Scanned", scanned),
+            *(("Notifier", f"{key}: {text or 'on'}") for key, text in now["notifiers"].items()),
+            *(("Warning", text) for text in [now["problem"], *now["warnings"]] if text),
+        ]
+        for label, text in lines:
+            self.stdout.write(f"{label + ':':<10}{text}")
+
+
+def state() -> dict[str, Any]:
+    return {
+        "counts": restock.counts(),
+        "scanned_at": Listener.load().scanned_at,
+        "notifiers": {notifier.key: text for notifier, text in restock.obstacles().items()},
+        "stalled": restock.is_stalled(),
+        "problem": shop.problem(),
+        "warnings": restock.warnings(),
+    }
+
+
+def named(key: str) -> Notifier:
+    known = {notifier.key: notifier for notifier in Notifier.objects.all()}
+    if notifier := known.get(key.strip().lower()):
+        return notifier
+    message = f"The shop has no notifier {key!r}. It has: {', '.join(known) or 'none'}."
+    raise CommandError(message, returncode=EXIT_USAGE)

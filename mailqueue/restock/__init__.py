@@ -1,0 +1,19 @@
+"""Notices stock changes that fired no WooCommerce hook, and hands them to the shop's notifiers."""
+
+from mailqueue.restock.capture import Scan
+from mailqueue.restock.controls import retry, run_now, run_scheduled, switch
+from mailqueue.restock.handover import exchange
+from mailqueue.restock.overview import counts, is_stalled, obstacles, warnings
+
+__all__ = [
+    "Scan",
+    "counts",
+    "exchange",
+    "is_stalled",
+    "obstacles",
+    "retry",
+    "run_now",
+    "run_scheduled",
+    "switch",
+    "warnings",
+]

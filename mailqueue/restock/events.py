@@ -1,0 +1,118 @@
+"""Every change of a stock event's state. Those that take the listener run under its lock."""
+
+import secrets
+from datetime import datetime, timedelta
+
+from mailqueue import clock, database, log
+from mailqueue.models import (
+    EventState,
+    Listener,
+    Notifier,
+    Settings,
+    Stock,
+    StockEvent,
+    StockEventQuerySet,
+    StockStatus,
+)
+
+CHUNK = 1000
+# Longer than the three minutes for which CodeWooGeek's notifier may remember a cut-off hand-over.
+CLAIM_LIFE = timedelta(minutes=5)
+MAX_ATTEMPTS = 5
+
+
+def add(listener: Listener, ids: list[int], old: int, new: int, moved_after: datetime) -> int:
+    """Owe this move to each notifier that acts on it, in place of whatever the products awaited."""
+    earlier = StockEvent.objects.filter(product_id__in=ids, finished_at=None)
+    end(listener, earlier.filter(old=new), EventState.CANCELLED, "stock_superseded")
+    end(listener, earlier, EventState.CANCELLED, "stock_coalesced")
+
+    notifiers = Notifier.objects.filter(active=True, enabled=True)
+    owed = [notifier.pk for notifier in notifiers if StockStatus(new).slug in notifier.moves]
+    database.insert(
+        StockEvent,
+        ["product_id", "notifier_id"],
+        ((product_id, notifier_id) for product_id in ids for notifier_id in owed),
+        old=old,
+        new=new,
+        moved_after=moved_after,
+        **dict.fromkeys(["recorded_at", "waiting_since", "not_before"], listener.now),
+    )
+    return len(ids) * len(owed)
+
+
+def end(listener: Listener, events: StockEventQuerySet, state: EventState, reason: str) -> int:
+    return events.update(state=state, reason=reason, finished_at=listener.now)
+
+
+def claim(listener: Listener, notifiers: list[Notifier]) -> tuple[str, list[StockEvent]]:
+    """The oldest due events, and the token that the shop's report on them must bear."""
+    token = secrets.token_hex(16)
+    due = StockEvent.objects.due(listener.now).filter(notifier__in=notifiers)
+    chunk = list(due.order_by("pk")[:CHUNK])
+    StockEvent.objects.filter(pk__in=[event.pk for event in chunk]).update(
+        state=EventState.CLAIMED, claim_token=token, not_before=listener.now + CLAIM_LIFE
+    )
+    return token, chunk
+
+
+def release(listener: Listener, events: StockEventQuerySet) -> None:
+    events.waiting().update(state=EventState.PENDING, not_before=listener.now)
+
+
+def supersede(listener: Listener, events: StockEventQuerySet) -> None:
+    """The shop found another status. That may be only the next import's moment at zero, which no
+    scan will confirm; so the move is unrecorded too, and is recorded again if the status returns.
+    """
+    for event in events.waiting():
+        Stock.objects.filter(pk=event.product_id, status=event.new).update(status=event.old)
+    end(listener, events.waiting(), EventState.CANCELLED, "stock_superseded")
+
+
+def fail(listener: Listener, events: StockEventQuerySet, error: str) -> None:
+    for event in events.waiting():
+        event.error, event.reason = error, "stock_error"
+        event.state = EventState.PENDING
+        event.not_before = listener.now + CLAIM_LIFE * 2**event.attempts
+        event.attempts += 1
+        if event.attempts >= MAX_ATTEMPTS:
+            event.state, event.finished_at = EventState.FAILED, listener.now
+            log.error("stock_failed", product=event.product_id, error=error)
+        event.save()
+
+
+def retry(events: StockEventQuerySet) -> int:
+    count = 0
+    for batch in database.batches(events.retryable()):
+        with Listener.locked() as listener:
+            chosen = StockEvent.objects.retryable().filter(pk__in=batch)
+            count += chosen.update(
+                state=EventState.PENDING,
+                reason="",
+                attempts=0,
+                waiting_since=listener.now,
+                not_before=listener.now,
+                finished_at=None,
+            )
+    return count
+
+
+def age_out() -> None:
+    count = 0
+    for batch in database.batches(StockEvent.objects.too_old(clock.now())):
+        with Listener.locked() as listener:
+            chosen = StockEvent.objects.too_old(listener.now).filter(pk__in=batch)
+            count += end(listener, chosen, EventState.CANCELLED, "stock_aged_out")
+    if count:
+        log.warning("stock_events_aged_out", count=count)
+
+
+def sweep() -> None:
+    """What staff could still retry is kept as long as failed mail, the rest as long as sent."""
+    settings, now = Settings.load(), clock.now()
+    retryable = StockEvent.objects.retryable()
+    for events, days in [
+        (retryable, settings.keep_failed_days),
+        (StockEvent.objects.exclude(pk__in=retryable), settings.keep_sent_days),
+    ]:
+        database.delete_in_batches(events.filter(finished_at__lt=now - timedelta(days=days)))

@@ -1,0 +1,68 @@
+"""The stock status of products and variations, beside what was last recorded of it.
+
+These are plain SELECTs, which take no row locks. An INSERT or UPDATE that joined the shop's tables
+would lock every row that it read, and stall the checkout.
+"""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from mailqueue.models import Stock, StockStatus
+from mailqueue.shop.access import reading
+
+IS_PRODUCT = "post.post_type IN ('product', 'product_variation')"
+
+# Statuses become numbers here, so that no text of the shop's meets a collation of ours.
+STATUS = f"""CASE LOWER(TRIM(COALESCE(meta_value, '')))
+    WHEN '' THEN 0
+    WHEN 'instock' THEN {StockStatus.INSTOCK}
+    WHEN 'onbackorder' THEN {StockStatus.ONBACKORDER}
+    WHEN 'outofstock' THEN {StockStatus.OUTOFSTOCK}
+    ELSE {StockStatus.OTHER} END"""
+
+# Of duplicate meta rows WordPress reads the first. Its status rides in the last digit of the MIN.
+DIFFERENCES = f"""STRAIGHT_JOIN live.post_id, stock.status, stock.unconfirmed, live.status
+    FROM (
+        SELECT post_id, MOD(MIN(meta_id * 10 + {STATUS}), 10) AS status
+        FROM `{{wp}}postmeta` WHERE meta_key = '_stock_status' GROUP BY post_id
+    ) AS live
+    LEFT JOIN {Stock._meta.db_table} AS stock ON stock.product_id = live.post_id
+    JOIN `{{wp}}posts` AS post ON post.ID = live.post_id
+    WHERE live.status <> 0 AND NOT stock.status <=> live.status
+        AND {IS_PRODUCT} AND post.post_status <> 'trash'"""
+
+VANISHED = f"""product_id FROM {Stock._meta.db_table}
+    LEFT JOIN `{{wp}}posts` AS post ON post.ID = product_id WHERE post.ID IS NULL"""
+
+
+class Difference(NamedTuple):
+    product_id: int
+    # None for a product not seen before.
+    recorded: int | None
+    unconfirmed: int | None
+    live: int
+
+
+def stock_differences() -> list[Difference]:
+    """Products whose status is not the recorded one. One with no status just now is left out."""
+    with reading() as tables:
+        return list(map(Difference._make, tables.select(DIFFERENCES)))
+
+
+def vanished_products() -> list[int]:
+    with reading() as tables:
+        return [product_id for (product_id,) in tables.select(VANISHED)]
+
+
+def product_links(ids: Collection[int]) -> dict[int, tuple[str, str]]:
+    """The title of each product, and its page in wp-admin. A variation is edited in its parent."""
+    with reading() as tables:
+        rows = tables.select(
+            f"ID, post_title, post_parent FROM `{{wp}}posts` AS post WHERE {IS_PRODUCT} AND ID IN %s",
+            [(0, *ids)],
+        )
+    admin_url = tables.shop.admin_url.rstrip("/")
+    return {
+        key: (title, admin_url and f"{admin_url}/post.php?post={parent or key}&action=edit")
+        for key, title, parent in rows
+    }
