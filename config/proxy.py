@@ -7,4 +7,4 @@ from django.http import HttpRequest
 def client_address(request: HttpRequest) -> str:
     """The last forwarded address is the proxy's own word; a client can write the earlier ones."""
     forwarded = request.headers.get("X-Forwarded-For", "") if settings.PUBLIC_URL else ""
-    return forwarded.rpartition(",")[2].strip() or str(request.META["REMOTE_ADDR"])
+    return forwarded.rpartition(",")[2].strip() or str(request.META.get("REMOTE_ADDR", ""))

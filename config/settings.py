@@ -42,7 +42,7 @@ if PUBLIC_URL:
 
 INSTALLED_APPS = [
     "mailqueue",
-    "django.contrib.admin",
+    "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
@@ -92,11 +92,16 @@ AUTH_PASSWORD_VALIDATORS = [
 AXES_CLIENT_IP_CALLABLE = "config.proxy.client_address"
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_FAILURE_LIMIT = 5
+AXES_LOCKOUT_TEMPLATE = "mailqueue/locked_out.html"
+# Otherwise staff who keep trying would keep themselves locked out.
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+LOGIN_REDIRECT_URL = "admin:index"
 
 LANGUAGES = [("cs", "Čeština"), ("en", "English")]
 LANGUAGE_CODE = environment.choice(
     "MAILQUEUE_LANGUAGE", _env.get("MAILQUEUE_LANGUAGE") or "en", dict(LANGUAGES)
 )
+LANGUAGE_COOKIE_AGE = 365 * 24 * 60 * 60
 LOCALE_PATHS = [ASSETS_DIR / "locale"]
 TIME_ZONE = "UTC"
 

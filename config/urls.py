@@ -1,9 +1,9 @@
 """Every address that the service answers."""
 
-from django.contrib import admin
 from django.urls import include, path
 from django.views.generic import RedirectView
 
+from mailqueue import admin
 from mailqueue.views import monitoring, webhook
 
 urlpatterns = [

@@ -15,10 +15,11 @@ class MailQueueConfig(AppConfig):
         post_migrate.connect(self.install, sender=self)
 
     def install(self, **kwargs: Any) -> None:
-        from mailqueue import tasks
+        from mailqueue import groups, tasks
         from mailqueue.models import Singleton
 
         for model in self.get_models():
             if issubclass(model, Singleton):
                 model.load()
+        groups.install(self)
         tasks.install_schedules()

@@ -26,7 +26,7 @@ def pause(actor: str = "") -> None:
 
 
 def resume(actor: str = "") -> None:
-    """Lift any hold. After a restore, this is the choice to send the revived mail."""
+    """Lift any hold, and go at the cap. After a restore, this chooses to send the revived mail."""
     with Gate.locked() as gate:
         restore.check(gate)
         if holds.current(gate):
@@ -34,6 +34,7 @@ def resume(actor: str = "") -> None:
         gate.paused_at = None
         restore.accept(gate)
         queue.make_due(gate, map(int, gate.suspects))
+        gate.slowed_per_minute = gate.slowed_at = None
         holds.clear(gate)
 
 

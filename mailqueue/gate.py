@@ -33,12 +33,22 @@ class Opening:
     full_window: str = ""
 
 
+def counts_direct(settings: Settings, window: str) -> bool:
+    """The shop reports its own mail up to a minute late, too late for the minute's cap."""
+    return settings.count_direct_mail and window != "minute"
+
+
 def windows(settings: Settings, priority: int = Priority.NORMAL) -> list[Window]:
     """The caps that are switched on, shortest first."""
     share = LOW_PRIORITY_SHARE if priority == Priority.LOW else 1
-    return [Window("minute", settings.per_minute, with_direct=False)] + [
-        Window(name, max(1, int(cap * share)), settings.count_direct_mail)
-        for name, cap in [("hour", settings.per_hour), ("day", settings.per_day)]
+    caps = {
+        "minute": settings.per_minute,
+        "hour": settings.per_hour * share,
+        "day": settings.per_day * share,
+    }
+    return [
+        Window(name, max(1, int(cap)), counts_direct(settings, name))
+        for name, cap in caps.items()
         if cap
     ]
 

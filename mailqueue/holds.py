@@ -15,7 +15,7 @@ from mailqueue.replies import Reply
 # The first wait, which doubles with each failed probe, and the longest.
 BACK_OFF = {
     HoldReason.THROTTLE: (timedelta(minutes=1), timedelta(minutes=30)),
-    HoldReason.TRANSPORT: (timedelta(seconds=15), timedelta(minutes=5)),
+    HoldReason.TRANSPORT: (timedelta(seconds=5), timedelta(minutes=5)),
 }
 LONGEST_NAMED_WAIT = timedelta(hours=25)
 HEADROOM = 0.8
@@ -66,13 +66,17 @@ def slow_down(gate: Gate, settings: Settings, reply: Reply) -> None:
     taken = ledger.use_since(gate, gate.now - gates.LENGTHS["minute"]).own
     pace = gates.pace(gate, settings)
     refused_rate = min(pace, taken) if taken >= EVIDENCE_MAILS else pace
+    if pace < settings.per_minute:
+        # The last minute may have been mostly the previous hold.
+        refused_rate = max(refused_rate, pace // 2)
     gate.slowed_per_minute, gate.slowed_at = max(1, int(refused_rate * HEADROOM)), None
     advise(gate, settings, replies.named_window(reply) or "minute", gate.now)
 
 
 def advise(gate: Gate, settings: Settings, window: str, refused_at: datetime) -> None:
-    use = ledger.use_since(gate, refused_at - gates.LENGTHS[window])
-    taken = use.counted(settings.count_direct_mail and window != "minute")
+    with_direct = gates.counts_direct(settings, window)
+    taken = ledger.use_since(gate, refused_at - gates.LENGTHS[window]).counted(with_direct)
+    taken -= ledger.use_since(gate, refused_at).counted(with_direct)
     if taken >= EVIDENCE_MAILS:
         gate.advised_window, gate.advised_cap = window, int(taken * HEADROOM)
 

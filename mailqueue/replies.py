@@ -96,10 +96,11 @@ SET_UP = wording(
 NO_SUCH_RECIPIENT = wording(
     r"\b[45]\.1\.(2|3|6|10)\b",
     r"(user|recipient|address|mailbox|account|domain|host).{0,40}"
-    r"(unknown|not found|not exist|n't exist|invalid|disabled|inactive|unavailable|not local)",
+    r"(unknown|not found|(not|n't) exist)",
+    r"(recipient|address|mailbox) (\w+ )?(invalid|disabled|inactive|unavailable)|user not local",
     r"(unknown|invalid|no such|bad|unrout\w+|non-?existent|illegal|no) "
     r"(\w+ )?(user|recipient|address|mailbox|account|domain)",
-    r"recipient (address )?(rejected|refused)|rcpt first|neexist",
+    r"rcpt first|neexist",
 )
 BAD_CONTENT = wording(r"\b[45]\.6\.\d", r"virus|malware|infected|attachment")
 NEEDS_LOGIN_CODES = {530, 534, 535, 538}

@@ -86,5 +86,5 @@ def counts() -> dict[str, int]:
 
 def cap_use(gate: Gate, settings: Settings, window: str) -> CapUse:
     use = ledger.use_since(gate, gate.now - gates.LENGTHS[window])
-    used = use.counted(settings.count_direct_mail and window != "minute")
+    used = use.counted(gates.counts_direct(settings, window))
     return CapUse(window, getattr(settings, f"per_{window}"), used, use.direct)

@@ -1,5 +1,6 @@
 """The fixtures that every suite shares, and which suites run in this pass."""
 
+import contextlib
 import math
 import os
 import shutil
@@ -138,11 +139,20 @@ def post(client, db, settings):
 
 
 @pytest.fixture
-def service(request, tmp_path, mail_server):
-    """An installation on this pass's database, not yet migrated or started."""
-    environment = {"EMAIL_URL": mail_server.url}
-    if DATABASE == "mariadb":
-        server = request.getfixturevalue("mariadb")
-        environment["DATABASE_URL"] = server.url(server.create_database())
-    with Service(tmp_path / "service", **environment) as installation:
-        yield installation
+def make_service(request, tmp_path):
+    """Makes installations on this pass's database, not yet migrated or started."""
+
+    def make(mail_server):
+        environment = {"EMAIL_URL": mail_server.url}
+        if DATABASE == "mariadb":
+            server = request.getfixturevalue("mariadb")
+            environment["DATABASE_URL"] = server.url(server.create_database())
+        return stack.enter_context(Service(tmp_path / f"service-{mail_server.port}", **environment))
+
+    with contextlib.ExitStack() as stack:
+        yield make
+
+
+@pytest.fixture
+def service(mail_server, make_service):
+    return make_service(mail_server)

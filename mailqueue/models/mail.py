@@ -109,6 +109,7 @@ class Mail(models.Model):
         permissions = [
             ("operate_queue", "Can retry, cancel, pause and resume"),
             ("read_body", "Can read the bodies of mails"),
+            ("erase_person", "Can erase a person's data"),
         ]
         indexes = [
             models.Index(

@@ -104,3 +104,10 @@ def kill_tree(process):
             with contextlib.suppress(psutil.NoSuchProcess):
                 member.kill()
     process.wait()
+
+
+def is_running(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

@@ -1,0 +1,1 @@
+"""The promises, with real processes and real time."""

@@ -1,0 +1,195 @@
+"""The commands, as an operator uses them."""
+
+import io
+import json
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from mailqueue import controls
+from mailqueue.models import Kind, LogEntry, Mail, Settings
+from tests.support.factories import MailFactory
+from tests.support.webhook import message
+
+pytestmark = pytest.mark.usefixtures("uncapped")
+
+
+def run(*arguments):
+    output = io.StringIO()
+    call_command(*map(str, arguments), stdout=output, stderr=output)
+    return output.getvalue()
+
+
+def fails(*arguments):
+    with pytest.raises(CommandError) as failure:
+        run(*arguments)
+    return failure.value.returncode, str(failure.value)
+
+
+@pytest.fixture
+def enqueue(tmp_path):
+    def save_and_queue(data):
+        (tmp_path / "mail.eml").write_bytes(data)
+        return run("enqueue", tmp_path / "mail.eml")
+
+    return save_and_queue
+
+
+CLEAN = b"Date: Sat, 2 Jan 2027 10:00:00 +0000\r\n" + message()
+SAVED = {
+    "clean": CLEAN,
+    "LF": CLEAN.replace(b"\r\n", b"\n"),
+    "CR": CLEAN.replace(b"\r\n", b"\r"),
+    "BOM": b"\xef\xbb\xbf" + CLEAN,
+    "blank first line": b"\r\n" + CLEAN,
+    "no last line end": CLEAN.removesuffix(b"\r\n"),
+    "from a mailbox": b"From - Sat Jan  2 10:00:00 2027\r\n" + CLEAN,
+}
+
+
+@pytest.mark.parametrize("data", SAVED.values(), ids=SAVED)
+def test_enqueue_takes_a_file_however_it_was_saved(enqueue, mail_server, data):
+    assert "queued" in enqueue(data)
+    assert "duplicate" in enqueue(CLEAN)
+    run("drain")
+    assert [mail.content for mail in mail_server.received] == [CLEAN]
+
+
+@pytest.mark.parametrize(
+    "to",
+    [
+        'To: "Nováková, Jana" <a@example.cz>, b@example.cz',
+        'To: "Eva; Jana" <a@example.cz>; Petr <b@example.cz>;',
+        "to: a@example.cz,\r\n b@example.cz,",
+        "To: Team: a@example.cz, b@example.cz;",
+        "To: a@example.cz\r\nCc: b@example.cz, A@example.cz",
+        "To: undisclosed-recipients:;\r\nBcc: a@example.cz,\r\n\tb@example.cz",
+    ],
+)
+def test_enqueue_takes_the_envelope_from_the_headers(enqueue, mail_server, to):
+    senders = "Return-Path: <bounce@example.cz>\r\nFrom: Shop <shop@example.cz>"
+    enqueue(f"{senders}\r\n{to}\r\n\r\nHi".encode())
+    run("drain")
+    [mail] = mail_server.received
+    assert (mail.sender, mail.recipients) == ("bounce@example.cz", ["a@example.cz", "b@example.cz"])
+    assert mail.message["Message-ID"].endswith("@example.cz>")
+    assert mail.message["Date"]
+    assert "Bcc" not in mail.message
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "not a mail"),
+        (b"%PDF-1.4", "not a mail"),
+        (CLEAN.decode().encode("utf-16"), "UTF-16"),
+        (b"From: shop@example.cz\n\nHi", "no To, Cc or Bcc"),
+        (b"To: a@example.cz\n\nHi", "no From"),
+        (b"From: shop@example.cz\nTo: a@example.cz\nHi there\nCc: b@example.cz", "blank line"),
+        (b"From: shop@example.cz\nTo: a@example.cz b@example.cz\n\nHi", "address"),
+        (b"From: shop@example.cz\nTo: ji\xf8i@example.cz\n\nHi", "address"),
+    ],
+)
+def test_enqueue_names_the_cause_and_queues_the_other_files(tmp_path, data, cause):
+    (tmp_path / "bad.eml").write_bytes(data)
+    (tmp_path / "good.eml").write_bytes(CLEAN)
+    errors = io.StringIO()
+    files = [tmp_path / name for name in ("bad.eml", "missing.eml", "good.eml")]
+    with pytest.raises(CommandError, match="2 of 3"):
+        call_command("enqueue", *files, stdout=io.StringIO(), stderr=errors)
+    assert cause in errors.getvalue().splitlines()[0]
+    assert Mail.objects.count() == 1
+
+
+def test_configure_sets_shows_and_logs():
+    output = run("configure", "--per-minute=45", "--per-hour=0", "--debug", "--mode=disabled")
+    settings = Settings.load()
+    assert (settings.per_minute, settings.debug, settings.mode) == (45, True, "disabled")
+    assert ["per-minute", "45"] in [line.split() for line in output.splitlines()]
+    assert "(shell)" in LogEntry.objects.filter(code="setting_changed").last().actor
+
+    run("configure", "--kind=Customer_Note", "--no-handled", "--priority=low")
+    assert Kind.objects.values_list("key", "handled", "priority").get() == (
+        "customer_note",
+        False,
+        3,
+    )
+
+
+@pytest.mark.parametrize("bad", ["--per-minute=0", "--per-minute=1000001", "--keep-sent-days=-1"])
+def test_a_bad_value_changes_nothing(bad):
+    code, text = fails("configure", "--per-day=100", bad)
+    assert (code, text.partition(":")[0]) == (2, bad.partition("=")[0])
+    assert Settings.load().per_day == 0
+
+
+def test_status_and_drain_tell_of_a_hold(mail_server):
+    MailFactory()
+    counts = {"pending": 1, "sending": 0, "sent": 0, "failed": 0, "cancelled": 0}
+    status = json.loads(run("status", "--json"))
+    assert (status["mode"], status["counts"], status["hold"]) == ("enabled", counts, None)
+
+    mail_server.on_data = lambda mail: "451 Rate limit"
+    assert fails("drain") == (3, "The queue is held (throttle): '451 Rate limit'")
+    hold = json.loads(run("status", "--json"))["hold"]
+    assert (hold["reason"], hold["reply"], bool(hold["until"])) == (
+        "throttle",
+        "451 Rate limit",
+        True,
+    )
+    assert "throttle until" in run("status")
+
+    run("pause")
+    assert json.loads(run("status", "--json"))["hold"]["reason"] == "paused"
+    mail_server.on_data = lambda mail: None
+    run("resume")
+    assert "Sent: 1. Still waiting: 0." in run("drain")
+    assert len(mail_server.received) == 1
+
+
+def test_drain_stops_when_time_is_up(mail_server):
+    controls.change_settings({"per_minute": 1})
+    MailFactory.create_batch(2)
+    assert "Sent: 1. Still waiting: 1." in run("drain", "--for=0.7")
+    assert len(mail_server.received) == 1
+
+
+def test_cancel_and_retry_choose_by_id_order_kind_or_state(mail_server):
+    by_id = MailFactory(subject="id")
+    MailFactory(subject="order", order_id=17)
+    MailFactory(subject="kind", kind="customer_note")
+    MailFactory(subject="left")
+    assert fails("cancel")[0] == fails("cancel", "nonsense")[0] == 2
+    assert run("cancel", "--state=pending") == "Cancelled: 4.\n"
+    for choice in (by_id.uuid, "--order=#17", "--kind=customer_note"):
+        assert run("retry", choice) == "Back in the queue: 1.\n"
+    run("drain")
+    assert mail_server.subjects == ["id", "order", "kind"]
+    assert fails("retry", by_id.pk)[0] == fails("cancel", by_id.pk)[0] == 1
+
+
+def test_the_small_commands_say_what_they_did(mail_server):
+    assert run("testmail", "shop@example.cz", "eva@example.cz").startswith("Sent: 250")
+    assert mail_server.recipients == ["eva@example.cz"]
+    assert run("reap", "--all") == "Claims taken back: 0. Aged out: 0.\n"
+    assert run("sweep") == "Mails deleted: 0. Log lines deleted: 0.\n"
+    assert run("erase", "eva@example.cz") == "Mails erased: 1.\n"
+    assert fails("erase", "eva")[0] == 2
+
+
+def test_doctor_gives_each_finding_a_remedy_and_sends_nothing(mail_server, settings):
+    settings.SECRET_KEY, settings.ALERT_URLS = "changeme", "nonsense://secret-token"
+    output = io.StringIO()
+    with pytest.raises(CommandError, match="Errors found: 2"):
+        call_command("doctor", stdout=output)
+    text = output.getvalue()
+    for expected in [
+        "ok      Database",
+        "ok      Mail server",
+        "mailqueue serve",
+        "SECRET_KEY is easy",
+        "E051",
+    ]:
+        assert expected in text
+    assert "secret-token" not in text
+    assert not mail_server.received
