@@ -366,6 +366,8 @@ class Migration(migrations.Migration):
                 ("warnings", models.JSONField(blank=True, default=list)),
                 ("stranger_url", models.CharField(blank=True, max_length=255)),
                 ("stranger_at", models.DateTimeField(blank=True, null=True)),
+                ("refusal", models.CharField(blank=True, max_length=20)),
+                ("refused_at", models.DateTimeField(blank=True, null=True)),
             ],
             options={
                 "verbose_name": "shop",
