@@ -12,7 +12,8 @@ from mailqueue.models.singleton import Singleton
 
 # Requests are refused at five minutes, so this leaves time to act.
 SKEW_WARNING_SECONDS = 60
-MOVED_AFTER = timedelta(minutes=10)
+# A call that was turned away means nothing until the shop itself has been silent for this long.
+SILENT_AFTER = timedelta(minutes=5)
 
 # These become links, and the prefix becomes part of SQL.
 web_address = RegexValidator(r"\Ahttps?://[^\s/]\S*\Z", flags=re.IGNORECASE)
@@ -20,12 +21,12 @@ sql_word = RegexValidator(r"\A\w+\Z", flags=re.ASCII)
 
 WARNINGS = {
     "unreachable": _(
-        "The shop's last request did not get through. Its wp-admin shows the error, under "
+        "The shop cannot hand its mail over. Its wp-admin shows the error, under "
         "Tools → Mail queue."
     ),
     "signature": _(
-        "The shop's last request had a wrong secret. MAILQUEUE_SECRET in its wp-config.php must "
-        "be this service's webhook secret."
+        "Requests are arriving with a wrong secret. MAILQUEUE_SECRET in the shop's wp-config.php "
+        "must be this service's webhook secret."
     ),
     "timestamp": _(
         "The clocks of the shop and the service differ, and at five minutes the shop's mail is "
@@ -100,6 +101,9 @@ class Shop(Singleton):
     # The last site that called with the right secret from another address.
     stranger_url = models.CharField(max_length=255, blank=True)
     stranger_at = models.DateTimeField(null=True, blank=True)
+    # The last request refused for its "signature" or its "timestamp", whoever sent it.
+    refusal = models.CharField(max_length=20, blank=True)
+    refused_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         verbose_name = _("shop")
@@ -123,20 +127,21 @@ class Shop(Singleton):
         page = "admin.php?page=wc-orders&id=" if self.hpos else "post.php?post="
         return self.admin_url and f"{self.admin_url.rstrip('/')}/{page}{order_id}&action=edit"
 
-    @property
-    def seems_moved(self) -> bool:
-        """A copy that calls while the shop calls too is only staging."""
-        if self.stranger_at is None:
+    def was_silent_at(self, moment: datetime | None) -> bool:
+        if moment is None:
             return False
-        return self.synced_at is None or self.stranger_at - self.synced_at > MOVED_AFTER
+        return self.synced_at is None or moment - self.synced_at > SILENT_AFTER
 
     def warning_codes(self) -> list[str]:
         """The shop's own warnings, and those that only the service can see."""
-        own = {
-            "timestamp": abs(self.clock_skew_seconds) > SKEW_WARNING_SECONDS,
-            "moved": self.seems_moved,
-        }
-        return [code for code in WARNINGS if code in self.warnings or own.get(code)]
+        found = set(self.warnings)
+        if abs(self.clock_skew_seconds) > SKEW_WARNING_SECONDS:
+            found.add("timestamp")
+        if self.was_silent_at(self.stranger_at):
+            found.add("moved")
+        if self.was_silent_at(self.refused_at):
+            found.add(self.refusal)
+        return [code for code in WARNINGS if code in found]
 
     def warning_texts(self) -> list[str]:
         """Plain text, to be escaped like any other."""

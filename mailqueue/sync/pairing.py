@@ -1,7 +1,11 @@
 """Decides which site is the shop. Its copies hold the same secret, so the address decides."""
 
+from contextlib import suppress
+
+from django.db import Error as DatabaseError
 from django.db import transaction
 
+from mailqueue import clock
 from mailqueue.models import Shop
 from mailqueue.sync.report import Report
 
@@ -18,6 +22,13 @@ def hear(report: Report) -> bool:
     elif not report.is_copy:
         Shop.objects.update(synced_at=report.at, **report.facts)
     return is_shop
+
+
+def note_refusal(code: str) -> None:
+    """A shop with a wrong secret or clock cannot say so itself. The refusal stands regardless."""
+    with suppress(DatabaseError):
+        Shop.load()
+        Shop.objects.update(refusal=code, refused_at=clock.now())
 
 
 def pair(url: str) -> None:

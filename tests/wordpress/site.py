@@ -10,6 +10,8 @@ import subprocess
 import zipfile
 from pathlib import Path
 
+import polib
+
 from mailqueue import plugin
 from tests.support.database_server import DatabaseServer
 
@@ -17,6 +19,7 @@ PHP = Path(__file__).parent / "php"
 WORDPRESS = Path(os.environ.get("WORDPRESS_DIR", "/usr/share/wordpress"))
 WOOCOMMERCE = Path(os.environ.get("WOOCOMMERCE_DIR", PHP / "woocommerce"))
 IS_REAL = "WOOCOMMERCE_DIR" in os.environ
+HPOS = os.environ.get("WOOCOMMERCE_HPOS", "yes") if IS_REAL else "no"
 HOME = "http://shop.example.cz"
 PASSWORD = "a password for tests"
 
@@ -55,6 +58,9 @@ class Site:
         self.mu_plugins = root / "wp-content" / "mu-plugins"
         self.log = root / "php.log"
         self.connection = server.connect(database)
+        # WordPress stores zero dates.
+        self.sql("SET sql_mode = ''")
+        self.saved = server.create_database()
         self.base_constants = {
             "DB_HOST": f"127.0.0.1:{server.port}",
             "DB_USER": "root",
@@ -79,10 +85,11 @@ class Site:
         shutil.copy(PHP / "support.php", self.mu_plugins)
         self.define()
         self.php(INSTALL, PASSWORD, HOME, before="define( 'WP_INSTALLING', true );")
-        self.php(CHOOSE_STORAGE, os.environ.get("WOOCOMMERCE_HPOS", "yes"))
+        self.php(CHOOSE_STORAGE, HPOS)
         zipfile.ZipFile(io.BytesIO(plugin.archive())).extractall(self.mu_plugins)
         self.snapshot = {table: self.checksum(table) for table in self.tables()}
-        self.rows = {table: self.sql(f"SELECT * FROM {table}") for table in self.snapshot}
+        for table in self.snapshot:
+            self.sql(f"CREATE TABLE {self.saved}.{table} AS SELECT * FROM {table}")
 
     def remove(self):
         self.sql(f"DROP TABLE {', '.join(self.tables())}")
@@ -96,11 +103,7 @@ class Site:
                 self.sql(f"DROP TABLE {table}")
             elif self.checksum(table) != self.snapshot[table]:
                 self.sql(f"DELETE FROM {table}")
-                if rows := self.rows[table]:
-                    places = ", ".join(["%s"] * len(rows[0]))
-                    self.connection.cursor().executemany(
-                        f"INSERT INTO {table} VALUES ({places})", rows
-                    )
+                self.sql(f"INSERT INTO {table} SELECT * FROM {self.saved}.{table}")
         for path in [*self.mu_plugins.glob("extra-*.php"), self.log]:
             path.unlink(missing_ok=True)
         self.constants = {}
@@ -118,6 +121,11 @@ class Site:
         link = self.root / "wp-content" / "plugins" / name
         link.unlink(missing_ok=True)
         link.symlink_to(folder)
+
+    def speak_czech(self):
+        # WordPress offers only the languages that it has a catalogue for.
+        polib.POFile().save_as_mofile(str(self.root / "wp-content" / "languages" / "cs_CZ.mo"))
+        self.php("update_option( 'WPLANG', 'cs_CZ' );")
 
     def add_code(self, code):
         """Run this PHP in every later request. Returns its file."""

@@ -38,6 +38,7 @@ listen = 127.0.0.1:{port}
 pm = static
 pm.max_children = 3
 php_admin_value[opcache.revalidate_freq] = 0
+php_admin_value[disable_functions] = "{disabled}"
 """
 
 
@@ -68,21 +69,23 @@ def nginx(folder, location):
     return Daemon([program("nginx"), "-e", folder / "nginx.log", "-c", config], port)
 
 
-def php_fpm(folder):
+def php_fpm(folder, disabled):
     port = free_port()
     config = folder / "fpm.conf"
-    config.write_text(FPM.format(folder=folder, port=port, user=getpass.getuser()))
+    config.write_text(
+        FPM.format(folder=folder, port=port, user=getpass.getuser(), disabled=disabled)
+    )
     return Daemon([program("php-fpm*"), "-F", "-R", "-y", config], port)
 
 
 class Web:
-    def __init__(self, site, folder):
-        self.site, self.folder = site, folder
+    def __init__(self, site, folder, disabled_functions=""):
+        self.site, self.folder, self.disabled_functions = site, folder, disabled_functions
         self.session = requests.Session()
         self.session.trust_env = False
 
     def __enter__(self):
-        self.fpm = php_fpm(self.folder)
+        self.fpm = php_fpm(self.folder, self.disabled_functions)
         self.nginx = nginx(self.folder, TO_PHP.format(root=self.site.root, port=self.fpm.port))
         # As a proxy, the server is reached under the shop's own address.
         self.session.proxies = {"http": f"http://127.0.0.1:{self.nginx.port}"}

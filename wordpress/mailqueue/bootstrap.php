@@ -32,6 +32,7 @@ Capture::register();
 DirectMail::register();
 Schedule::register();
 Privacy::register();
+Restock\HandOver::register();
 Admin\SiteHealth::register();
 
 if ( is_admin() ) {

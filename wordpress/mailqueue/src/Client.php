@@ -78,7 +78,7 @@ final class Client {
 			'' !== $location => "→ $location",
 			default => wp_strip_all_tags( wp_remote_retrieve_body( $response ), true ),
 		};
-		$cause    = mb_substr( wp_check_invalid_utf8( $cause ), 0, self::DETAIL_CHARACTERS );
+		$cause = mb_substr( wp_check_invalid_utf8( $cause ), 0, self::DETAIL_CHARACTERS );
 		return new Failure( $warning, trim( "HTTP $status $cause" ), $status );
 	}
 }

@@ -65,7 +65,7 @@ final class Mailer extends PHPMailer {
 
 	public function step_aside(): void {
 		if ( ( $GLOBALS['phpmailer'] ?? null ) === $this ) {
-			$GLOBALS['phpmailer'] = $this->original;
+			$GLOBALS['phpmailer'] = $this->original; // phpcs:ignore WordPress.WP.GlobalVariablesOverride
 		}
 	}
 

@@ -1,6 +1,6 @@
 <?php
 /**
- * The plugin's two tables. A must-use plugin has no activation hook, so the sync creates them.
+ * The plugin's tables. A must-use plugin has no activation hook, so the sync creates them.
  *
  * @package Mailqueue
  */
@@ -53,6 +53,7 @@ final class Schema {
 					PRIMARY KEY  (id),
 					KEY topic (topic,id)
 				) $collation",
+				Restock\Told::definition() . " $collation",
 			)
 		);
 		update_option( self::OPTION, self::VERSION, true );

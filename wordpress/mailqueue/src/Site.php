@@ -35,7 +35,7 @@ final class Site {
 			'outbox_refused'      => Outbox::count( Outbox::REFUSED ),
 			'outbox_age_seconds'  => Outbox::age_seconds(),
 			'kinds'               => (object) ( $woocommerce ? Kinds::offered() : array() ),
-			'warnings'            => Warnings::codes(),
+			'warnings'            => Warnings::codes( for_service: true ),
 			'now'                 => gmdate( DATE_ATOM ),
 		);
 	}

@@ -12,14 +12,17 @@ namespace Mailqueue;
 final class Warnings {
 	private const GROWING_SECONDS = 5 * MINUTE_IN_SECONDS;
 
-	/** @return string[] */
-	public static function codes(): array {
+	/**
+	 * @param bool $for_service A sync that arrives shows that the failure of the last one is over.
+	 * @return string[]
+	 */
+	public static function codes( bool $for_service = false ): array {
 		if ( Config::problem() ) {
 			return array( Config::problem() );
 		}
-		$failures = array_column( self::failures(), 'warning' );
+		$failures = array_column( self::failures( $for_service ), 'warning' );
 		if ( Pairing::is_copy() ) {
-			return array_values( array_unique( array( 'copy', ...$failures ) ) );
+			return array( 'copy', ...$failures );
 		}
 		$found = array(
 			'outbox_growing' => Schema::exists() && Outbox::age_seconds() > self::GROWING_SECONDS,
@@ -36,8 +39,14 @@ final class Warnings {
 		return array_map( self::text( ... ), self::codes() );
 	}
 
-	private static function failures(): array {
-		return array_filter( array( Backoff::failure( Client::ENQUEUE ), Backoff::failure( Client::SYNC ) ) );
+	private static function failures( bool $for_service = false ): array {
+		return array_filter(
+			array(
+				// A copy posts no mail, so a failure to is only the shop's, copied.
+				Pairing::is_copy() ? null : Backoff::failure( Client::ENQUEUE ),
+				$for_service ? null : Backoff::failure( Client::SYNC ),
+			)
+		);
 	}
 
 	private static function text( string $code ): string {

@@ -12,7 +12,8 @@ namespace Mailqueue;
 final class Wording {
 	/** Notes and the alarm are read by the shop's staff, whoever's request happens to write them. */
 	public static function in_shop_language( callable $work ): mixed {
-		$switched = switch_to_locale( get_locale() );
+		// get_locale() alone would follow a customer's language wherever a plugin has switched to it.
+		$switched = switch_to_locale( get_option( 'WPLANG', get_locale() ) ?: 'en_US' );
 		try {
 			return $work();
 		} finally {

@@ -1,0 +1,189 @@
+"""The plugin beside real SMTP plugins and WP-CLI, where their variables say where they are."""
+
+import os
+import re
+import subprocess
+
+import pytest
+
+from tests.wordpress import MARKS
+from tests.wordpress.test_capture import SCENARIOS, comparable
+
+pytestmark = MARKS
+
+ACTIVATE = """require_once ABSPATH . 'wp-admin/includes/plugin.php';
+    update_option( $args[1], $args[2] );
+    return activate_plugin( $args[0] );"""
+RELAY = """$row = Mailqueue\\Outbox::find( (int) Mailqueue\\Outbox::rows( 'waiting', 1 )[0]->id );
+    try { Mailqueue\\Relay::send( json_decode( $row->payload, true ) ); }
+    catch ( RuntimeException $error ) { return $error->getMessage(); }"""
+
+
+def use_wp_mail_smtp(shop, port, **changes):
+    options = {
+        "mail": {"mailer": "smtp", "from_email": "obchod@example.cz", "return_path": True},
+        "smtp": {"host": "127.0.0.1", "port": port, "encryption": "none", "auth": False},
+    }
+    shop.define(TEST_SMTP_PORT=None)
+    shop.link_plugin("wp-mail-smtp", os.environ["WP_MAIL_SMTP_DIR"])
+    shop.php(ACTIVATE, "wp-mail-smtp/wp_mail_smtp.php", "wp_mail_smtp", options | changes)
+
+
+def use_fluent_smtp(shop, port, **changes):
+    connection = {
+        "provider": "smtp",
+        "sender_email": "obchod@example.cz",
+        "sender_name": "Obchod",
+        "force_from_name": "yes",
+        "return_path": "yes",
+        "host": "127.0.0.1",
+        "port": port,
+        "auth": "no",
+        "encryption": "none",
+        "auto_tls": "no",
+        "key_store": "db",
+    }
+    options = {
+        "connections": {"one": {"provider_settings": connection | changes}},
+        "mappings": {"obchod@example.cz": "one"},
+        "misc": {"log_emails": "yes", "default_connection": "one"},
+    }
+    shop.define(TEST_SMTP_PORT=None)
+    shop.link_plugin("fluent-smtp", os.environ["FLUENT_SMTP_DIR"])
+    shop.php(ACTIVATE, "fluent-smtp/fluent-smtp.php", "fluentmail-settings", options)
+
+
+def given(variable):
+    """Defines the test only with the variable, since no package registry has these programs."""
+    return lambda test: test if variable in os.environ else None
+
+
+def use_stand_in(shop, port):
+    """The two habits of SMTP plugins: a mailer class of their own, set up as it sends."""
+    shop.define(TEST_SMTP_PORT=None)
+    shop.add_code(f"""
+        foreach ( [ 'PHPMailer', 'SMTP', 'Exception' ] as $class ) {{
+            require_once ABSPATH . WPINC . "/PHPMailer/$class.php";
+        }}
+        $GLOBALS['phpmailer'] = new class( true ) extends PHPMailer\\PHPMailer\\PHPMailer {{
+            public $its_own = 'state';
+        }};
+        add_action( 'phpmailer_init', function ( $mailer ) {{
+            $mailer->isSMTP();
+            [ $mailer->Host, $mailer->Port, $mailer->SMTPAutoTLS ] = [ '127.0.0.1', {port}, false ];
+        }} );""")
+
+
+REAL = {"WP_MAIL_SMTP_DIR": use_wp_mail_smtp, "FLUENT_SMTP_DIR": use_fluent_smtp}
+PLUGINS = [use_stand_in, *(use for variable, use in REAL.items() if variable in os.environ)]
+
+
+def without_x_mailer(mail):
+    """WP Mail SMTP signs a mail only as it sends it."""
+    mail.content = re.sub(rb"X-Mailer: .*\n", b"", mail.content)
+    return comparable(mail)
+
+
+@pytest.mark.parametrize("use", PLUGINS)
+def test_queueing_falling_back_and_relaying_all_make_the_same_mail(
+    use, shop, deliver, direct_server, gateway
+):
+    scenario = SCENARIOS["an invoice deleted at once"][1]
+    use(shop, direct_server.port)
+    [order] = shop.orders(1)
+
+    shop.php(scenario, order)
+    assert direct_server.received == []
+    assert shop.warnings() == []
+
+    gateway.go_down()
+    shop.php(scenario, order)
+    assert shop.php(RELAY) is None
+    shop.sql("DROP TABLE wp_mailqueue_outbox")
+    shop.php(scenario, order)
+    shop.define(MAILQUEUE_URL=None)
+    shop.php(scenario, order)
+
+    [queued], [relayed, fallen_back, usual] = deliver(), direct_server.received
+    for mail in (queued, relayed, fallen_back):
+        assert without_x_mailer(mail) == without_x_mailer(usual)
+    assert shop.value("SELECT COUNT(*) FROM wp_mailqueue_reports") == 2
+
+
+@given("WP_MAIL_SMTP_DIR")
+def test_wp_mail_smtps_do_not_send_is_obeyed(shop, deliver, direct_server):
+    use_wp_mail_smtp(shop, direct_server.port, general={"do_not_send": True})
+    shop.complete(*shop.orders(1))
+
+    assert deliver() == direct_server.received == []
+    assert shop.value("SELECT COUNT(*) FROM wp_mailqueue_reports") == 0
+
+
+@given("WP_MAIL_SMTP_DIR")
+def test_mail_meant_for_wp_mail_smtps_api_mailers_is_queued(shop, deliver, gateway):
+    use_wp_mail_smtp(shop, 0, mail={"mailer": "sendgrid"})
+    gateway.go_down()
+    shop.complete(*shop.orders(1))
+    assert "cannot send a finished message" in shop.php(RELAY)
+
+    gateway.recover()
+    shop.sync()
+    assert len(deliver()) == 1
+
+
+@given("FLUENT_SMTP_DIR")
+def test_fluent_smtps_api_drivers_bypass_the_queue_with_a_warning(shop, deliver):
+    use_fluent_smtp(shop, 0, provider="sendgrid", api_key="none")
+    calls = shop.php(
+        """add_filter( 'pre_http_request', function () use ( &$calls ) {
+            $calls++;
+            return [ 'response' => [ 'code' => 202 ], 'body' => '', 'headers' => [] ];
+        }, 99 );
+        complete( $args[0] );
+        return $calls;""",
+        *shop.orders(1),
+    )
+
+    assert (calls, deliver()) == (1, [])
+    assert shop.warnings() == ["bypassed"]
+
+
+def run_with_stand_in(shop, command):
+    code = """
+        class WP_CLI {
+            static function __callStatic( $name, $arguments ) {
+                if ( 'add_command' === $name ) { $GLOBALS['commands'][ $arguments[0] ] = $arguments[1]; }
+                elseif ( 'halt' !== $name ) { echo "$arguments[0]\\n"; }
+                in_array( $name, [ 'halt', 'error' ] ) && exit( 1 );
+            }
+        }
+        define( 'WP_CLI', true );"""
+    call = "( new $GLOBALS['commands']['mailqueue']() )->{$args[0]}();"
+    with shop.start(call, command, before=code) as process:
+        return process.stdout.read(), process.wait()
+
+
+def wp(shop, command):
+    if "WP_CLI" not in os.environ:
+        return run_with_stand_in(shop, command)
+    arguments = ["php", os.environ["WP_CLI"], "--allow-root", "mailqueue", command]
+    done = subprocess.run(arguments, cwd=shop.root, capture_output=True, text=True)
+    return done.stdout + done.stderr, done.returncode
+
+
+def test_the_commands_report_trouble_and_mend_it(shop, gateway, deliver):
+    gateway.go_down()
+    shop.complete(*shop.orders(2))
+
+    for command in ("status", "sync"):
+        output, code = wp(shop, command)
+        assert code == 1
+        assert "cannot be reached" in output
+    assert "Waiting in the outbox: 2" in wp(shop, "status")[0]
+
+    gateway.recover()
+    assert wp(shop, "sync")[1] == 0
+    assert len(deliver()) == 2
+    output, code = wp(shop, "status")
+    assert code == 0
+    assert "Completed order" in output

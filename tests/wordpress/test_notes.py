@@ -1,0 +1,148 @@
+"""An order's notes say what really became of its mail, once."""
+
+import json
+
+import pytest
+
+from mailqueue import controls, queue
+from mailqueue.models import Mail, Shop
+from tests.wordpress import MARKS
+
+pytestmark = MARKS
+
+NO_NEWS = {"paired": True, "policy": {"mode": "enabled", "kinds": []}, "outcomes": []}
+
+
+def test_sent_is_noted_once_and_only_when_the_mail_has_left(shop, deliver):
+    [order] = shop.orders(1)
+    shop.complete(order)
+    shop.sync()
+    assert shop.notes(order) == []
+
+    deliver()
+    shop.sync()
+    shop.sync()
+
+    [note] = shop.notes(order)
+    local = Mail.objects.get().finished_at.astimezone(Shop.load().tzinfo)
+    assert note.startswith("Mail “Completed order” was sent (")
+    assert f"{local:%-I:%M}" in note
+    assert shop.outbox() == []
+
+
+def test_a_failure_is_noted_and_then_the_retry_that_mends_it(shop, deliver, mail_server):
+    [order] = shop.orders(1)
+    mail_server.on_rcpt = lambda address: "550 5.1.1 <b>No such user</b>"
+    shop.complete(order)
+    deliver()
+    shop.sync()
+    shop.sync()
+
+    mail_server.on_rcpt = lambda address: None
+    controls.retry(Mail.objects.all(), "staff")
+    shop.sync()
+    assert len(deliver()) == 1
+    shop.sync()
+
+    failed, sent = shop.notes(order)
+    assert failed.endswith("not be sent. The mail server said: 550 5.1.1 <b>No such user</b>")
+    assert "was sent" in sent
+    assert shop.sql("SELECT 1 FROM wp_comments WHERE comment_content LIKE '%<b>%'") == ()
+
+
+def test_a_cancellation_is_noted_with_its_reason_in_the_shops_language(shop):
+    reasons = {
+        "staff": "zrušila ho obsluha",
+        "aged_out": "čekal ve frontě příliš dlouho",
+        "superseded": "stav objednávky byl před jeho odesláním vrácen zpět",
+        "coalesced": "totéž oznamuje novější e-mail",
+    }
+    orders = shop.orders(len(reasons))
+    shop.complete(*orders)
+    for order, reason in zip(orders, reasons, strict=True):
+        queue.cancel(Mail.objects.filter(order_id=order), reason)
+
+    shop.speak_czech()
+    shop.php("switch_to_locale( 'en_US' ); Mailqueue\\Sync::now();")
+
+    for order, words in zip(orders, reasons.values(), strict=True):
+        assert shop.notes(order) == [f"E-mail „Completed order“ nebyl odeslán: {words}."]
+
+
+def test_the_shop_stops_asking_once_the_service_has_deleted_the_mail(shop):
+    [order] = shop.orders(1)
+    shop.complete(order)
+    controls.cancel(Mail.objects.all(), "staff")
+    shop.sync()
+    assert shop.outbox() == ["settled"]
+
+    queue.delete(Mail.objects.all())
+    shop.sync()
+
+    assert shop.outbox() == []
+    assert len(shop.notes(order)) == 1
+
+
+def test_a_mail_that_the_service_has_lost_is_noted(shop):
+    [order] = shop.orders(1)
+    shop.complete(order)
+    Mail.objects.all().delete()
+    shop.sync()
+
+    assert "has no record" in shop.notes(order)[0]
+
+
+def test_a_deleted_order_breaks_nothing(shop, deliver):
+    deleted, kept = shop.orders(2)
+    shop.php("complete( ...$args ); wc_get_order( $args[0] )->delete( true );", deleted, kept)
+
+    assert len(deliver()) == 2
+    assert shop.sync() is None
+    assert len(shop.notes(kept)) == 1
+    assert shop.outbox() == []
+
+
+@pytest.mark.parametrize("mishap", ["throw new Error( 'Oops' )", "posix_kill( getmypid(), 9 )"])
+def test_a_sync_that_breaks_while_noting_leaves_one_note(mishap, shop, deliver):
+    first, second = shop.orders(2)
+    shop.complete(first, second)
+    deliver()
+    code = f"""add_action( 'wp_insert_comment', fn( $id, $note ) =>
+        $note->comment_post_ID == $args[0] && {mishap}, 10, 2 ); Mailqueue\\Sync::now();"""
+    with shop.start(code, first) as request:
+        request.stdout.read()
+    assert shop.notes(first) == []
+
+    shop.sync()
+
+    assert len(shop.notes(first)) == len(shop.notes(second)) == 1
+
+
+def test_a_long_list_of_awaited_mail_is_asked_about_in_turns(shop, gateway):
+    shop.sql(
+        "INSERT INTO wp_mailqueue_outbox (uuid, state, kind, order_id, created_at, size, noted)"
+        " SELECT UUID(), 'settled', 'x', 1, 0, 0, 'failed:' FROM wp_options a, wp_options b"
+        " LIMIT 700"
+    )
+    uuids = [uuid for (uuid,) in shop.sql("SELECT uuid FROM wp_mailqueue_outbox ORDER BY id")]
+    gateway.fault = lambda body, forward: (200, json.dumps(NO_NEWS).encode())
+    for _ in range(3):
+        shop.sync()
+
+    assert [sync["awaited"] for sync in gateway.syncs()] == [uuids[:500], uuids[500:], uuids[:500]]
+
+
+def test_woocommerces_own_note_stays_for_mail_sent_directly(shop):
+    if shop.php("return version_compare( WC()->version, '10.9', '<' );"):
+        pytest.skip("WooCommerce notes sent mail from 10.9")
+    queued, direct = shop.orders(2)
+    shop.php(
+        """complete( $args[0] );
+        Mailqueue\\Policy::store( [ 'mode' => 'disabled' ] );
+        complete( $args[1] );""",
+        queued,
+        direct,
+    )
+
+    assert shop.notes(queued) == []
+    assert shop.notes(direct) == ['Email "Completed order" sent.']
