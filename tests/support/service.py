@@ -35,9 +35,12 @@ class Service:
         return self
 
     def __exit__(self, *details):
+        self.stop()
+        print(self.output[-5000:])
+
+    def stop(self):
         for process in self.started:
             kill_tree(process)
-        print(self.output[-5000:])
 
     @property
     def output(self):

@@ -1,0 +1,1 @@
+"""Measures the service beside django-post_office. docs/performance.md has the results."""
