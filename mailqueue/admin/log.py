@@ -1,0 +1,103 @@
+"""The log."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.contrib import admin, messages
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
+
+from mailqueue import controls, wording
+from mailqueue.admin import lists, search
+from mailqueue.admin.acting import action, actor, confirmation, is_confirmed
+from mailqueue.admin.filters import kind_titles
+from mailqueue.admin.site import site
+from mailqueue.groups import CLEAR_LOG
+from mailqueue.models import Kind, Level, LogEntry, Priority, Settings
+from mailqueue.templatetags.mailqueue import number
+
+SETTING_NAMES: dict[str, Any] = {
+    f.name: f.verbose_name for f in (*Settings._meta.fields, *Kind._meta.fields)
+}
+
+
+def shown_levels() -> list[Level]:
+    debug = Settings.load().debug
+    return [level for level in Level if debug or level != Level.DEBUG]
+
+
+class LevelFilter(lists.ChoiceFilter):
+    title = _("level")
+    parameter_name = "level"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[Any, Any]]:
+        return [(level.value, level.label) for level in shown_levels()]
+
+
+@admin.register(LogEntry, site=site)
+class LogAdmin(lists.ListAdmin):
+    change_list_template = "mailqueue/log.html"
+    list_filter = [LevelFilter, lists.Everywhere]
+    search_fields = ["reply"]
+    search_help_text = _("Words, address or order number")
+    actions = None
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet:
+        return LogEntry.objects.filter(level__in=shown_levels())
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet, search_term: str
+    ) -> tuple[QuerySet, bool]:
+        if not (text := search_term.strip()):
+            return queryset, False
+        mails = search.indexed(text)
+        if mails is not None and (about := queryset.filter(mail__in=mails)).exists():
+            return about, False
+        words = text.split()[: lists.MAX_WORDS]
+        return lists.newest(request, queryset).filter(*map(mentions, words)), False
+
+    def page_context(self, rows: Sequence[LogEntry]) -> dict[str, Any]:
+        titles = kind_titles()
+        return {"rows": [(entry, in_words(entry, titles)) for entry in rows]}
+
+
+def mentions(word: str) -> Q:
+    """A line's words are not stored, so they are looked for in the reader's wording."""
+    folded = word.casefold()
+    codes = [code for code, text in wording.TEXTS.items() if folded in text.casefold()]
+    found = Q(code__in=codes) | Q(values__icontains=word)
+    return found | lists.contains("reply", word) | lists.contains("actor", word)
+
+
+def in_words(entry: LogEntry, kind_titles: dict[str, str]) -> str:
+    """The line, with settings and kinds under the names that the settings page gives them."""
+    values = dict(entry.values)
+    if values.get("setting") == "priority":
+        values["new"] = Priority(values["new"]).label
+    for key, names in [("setting", SETTING_NAMES), ("kind", kind_titles)]:
+        if key in values:
+            values[key] = names.get(values[key], values[key])
+    for key, value in values.items():
+        if isinstance(value, bool):
+            values[key] = _("on") if value else _("off")
+    return wording.text(entry.code, values)
+
+
+@action(CLEAR_LOG)
+def clear(request: HttpRequest) -> HttpResponse | None:
+    if is_confirmed(request):
+        controls.clear_log(actor(request))
+        messages.success(request, wording.text("log_cleared"))
+        return None
+    count = LogEntry.objects.count()
+    question = ngettext(
+        "Delete %(count)s line from the log?", "Delete %(count)s lines from the log?", count
+    )
+    return confirmation(
+        request,
+        question % {"count": number(count)},
+        _("This cannot be undone. Mails and their timelines stay."),
+        button=_("Clear the log"),
+    )

@@ -1,0 +1,138 @@
+"""Retry, Send again, Send next and Cancel, for a selection or for one mail."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from django.contrib import admin, messages
+from django.db.models import Count, Max
+from django.http import Http404, HttpRequest, HttpResponse
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
+
+from mailqueue import controls, tasks, wording
+from mailqueue.admin.acting import action, actor, confirmation, is_confirmed, way_back
+from mailqueue.groups import OPERATE
+from mailqueue.models import Mail, MailQuerySet
+from mailqueue.templatetags.mailqueue import number
+
+
+@dataclass(frozen=True)
+class Action:
+    label: Any
+    question: Callable[[int], str]
+    # What it does, and to which mail.
+    note: Any
+    suits: Callable[[MailQuerySet], MailQuerySet]
+    run: Callable[[MailQuerySet, str], int]
+    log_code: str
+    # Whether to ask even about a single mail.
+    is_grave: bool = False
+
+
+ACTIONS = {
+    "retry": Action(
+        _("Retry"),
+        lambda count: ngettext("Retry %(count)s mail?", "Retry %(count)s mails?", count),
+        _(
+            "Mail that failed, was cancelled or was put off goes to those who have not had it."
+            " Account mail cannot be retried."
+        ),
+        MailQuerySet.retryable,
+        controls.retry,
+        "mails_retried",
+    ),
+    "send_again": Action(
+        _("Send again"),
+        lambda count: ngettext("Send %(count)s mail again?", "Send %(count)s mails again?", count),
+        _("Every recipient of a sent mail gets a second copy. Account mail cannot be sent again."),
+        MailQuerySet.repeatable,
+        controls.send_again,
+        "mails_copied",
+        is_grave=True,
+    ),
+    "send_next": Action(
+        _("Send next"),
+        lambda count: ngettext("Send %(count)s mail next?", "Send %(count)s mails next?", count),
+        _("Waiting mail moves to the front of the queue. The caps still apply."),
+        MailQuerySet.pending,
+        controls.move_up,
+        "mails_moved_up",
+    ),
+    "cancel": Action(
+        _("Cancel mail"),
+        lambda count: ngettext("Cancel %(count)s mail?", "Cancel %(count)s mails?", count),
+        _("Waiting or failed mail will not be sent. Retry undoes this, except for account mail."),
+        MailQuerySet.cancellable,
+        controls.cancel,
+        "mails_cancelled",
+        is_grave=True,
+    ),
+}
+
+
+def open_to(mail: Mail) -> dict[str, Action]:
+    row = Mail.objects.filter(pk=mail.pk)
+    return {name: chosen for name, chosen in ACTIONS.items() if chosen.suits(row).exists()}
+
+
+def ask(
+    request: HttpRequest, chosen: Action, mails: MailQuerySet, back: str
+) -> HttpResponse | None:
+    suited = chosen.suits(mails).aggregate(count=Count("pk"), through=Max("pk"))
+    if not (count := suited["count"]):
+        refusal = _("None of the chosen mail was changed.")
+        messages.warning(request, f"{refusal} {chosen.note}")
+        return None
+    notes = [chosen.note]
+    if rest := mails.count() - count:
+        text = ngettext(
+            "%(count)s other chosen mail stays as it is.",
+            "%(count)s other chosen mails stay as they are.",
+            rest,
+        )
+        notes.append(text % {"count": number(rest)})
+    # Mail that arrives while staff read the question is not part of their answer.
+    return confirmation(
+        request,
+        chosen.question(count) % {"count": number(count)},
+        *notes,
+        button=chosen.label,
+        back=back,
+        through=suited["through"],
+    )
+
+
+def run(request: HttpRequest, chosen: Action, mails: MailQuerySet) -> None:
+    if (through := request.POST.get("through", "")).isdecimal():
+        mails = mails.filter(pk__lte=int(through))
+    count = chosen.run(mails, actor(request))
+    level = messages.SUCCESS if count else messages.WARNING
+    messages.add_message(request, level, wording.text(chosen.log_code, {"count": number(count)}))
+
+
+def for_the_list(name: str, chosen: Action) -> Callable[..., HttpResponse | None]:
+    @admin.action(description=chosen.label, permissions=["operate"])
+    def act(model_admin: Any, request: HttpRequest, mails: Any) -> HttpResponse | None:
+        if not is_confirmed(request):
+            return ask(request, chosen, mails, request.get_full_path())
+        run(request, chosen, mails)
+        tasks.wake()
+        return None
+
+    act.__name__ = name
+    return act
+
+
+FOR_THE_LIST = [for_the_list(name, chosen) for name, chosen in ACTIONS.items()]
+
+
+@action(OPERATE)
+def act_on_one(request: HttpRequest, pk: int) -> HttpResponse | None:
+    if not (chosen := ACTIONS.get(request.POST.get("action", ""))):
+        raise Http404
+    mails = Mail.objects.filter(pk=pk)
+    if chosen.is_grave and not is_confirmed(request):
+        return ask(request, chosen, mails, way_back(request))
+    run(request, chosen, mails)
+    return None

@@ -1,0 +1,108 @@
+"""Setting up: the checklist's steps, the two tests, the plugin and the pairing."""
+
+from io import BytesIO
+from typing import Any
+
+from django.conf import settings as django_settings
+from django.contrib import messages
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+
+from mailqueue import alerts, controls, plugin, sender
+from mailqueue.admin.acting import (
+    action,
+    actor,
+    confirmation,
+    is_confirmed,
+    page,
+    require,
+    way_back,
+)
+from mailqueue.admin.forms import TestMailForm
+from mailqueue.groups import CHANGE_SETTINGS
+from mailqueue.models import Kind, Mail, Settings, Shop, State, Tombstone
+from mailqueue.sync import pairing
+
+
+def steps(settings: Settings, shop: Shop) -> dict[str, bool]:
+    # Retention leaves a quiet shop's table empty, which does not make it a new installation.
+    has_had_mail = Mail.objects.exclude(kind=Kind.TEST).exists() or Tombstone.objects.exists()
+    return {
+        "server": bool(settings.server_accepted_at),
+        "caps": bool(settings.caps_saved_at),
+        "plugin": bool(shop.synced_at),
+        "mail": has_had_mail,
+    }
+
+
+def context(request: HttpRequest, shop: Shop) -> dict[str, Any]:
+    """What the checklist and the settings page show only to those who may change settings."""
+    if not request.user.has_perm(CHANGE_SETTINGS):
+        return {}
+    addresses = {"sender": shop.from_address, "recipient": getattr(request.user, "email", "")}
+    return {
+        "test_form": TestMailForm(initial=addresses),
+        "service_url": django_settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/"),
+        "secret": django_settings.WEBHOOK_SECRETS[0],
+    }
+
+
+@action(CHANGE_SETTINGS)
+def test_mail(request: HttpRequest) -> HttpResponse | None:
+    form = TestMailForm(request.POST)
+    if form.is_valid():
+        mail = sender.send_test(**form.cleaned_data, actor=actor(request))
+        if mail.state == State.SENT:
+            text = _("The mail server accepted the test mail. Its reply: %(reply)s")
+            messages.success(request, text % {"reply": mail.reply})
+            return None
+        if not mail.finished_at:
+            messages.warning(request, _("A cap is full, so the test mail waits, first in line."))
+            return None
+        text = _("The test mail did not go through: %(reply)s")
+        form.add_error(None, text % {"reply": mail.reply or mail.reason_text})
+    title = _("Send a test mail")
+    return page(request, "test_mail", title=title, test_form=form, back=way_back(request))
+
+
+@action(CHANGE_SETTINGS)
+def test_alert(request: HttpRequest) -> None:
+    if alerts.send_test():
+        messages.success(request, _("The test alert was sent."))
+    else:
+        messages.error(request, _("The test alert could not be sent. Check MAILQUEUE_ALERT_URLS."))
+
+
+@action(CHANGE_SETTINGS)
+def own_account(request: HttpRequest) -> HttpResponse:
+    is_shared = request.POST.get("own") != "yes"
+    controls.change_settings({"count_direct_mail": is_shared}, actor(request))
+    return redirect("admin:mailqueue_settings_changelist")
+
+
+def download_plugin(request: HttpRequest) -> FileResponse:
+    require(request, CHANGE_SETTINGS)
+    return FileResponse(BytesIO(plugin.archive()), as_attachment=True, filename=plugin.FILE_NAME)
+
+
+@action(CHANGE_SETTINGS)
+def pair(request: HttpRequest) -> HttpResponse | None:
+    url = Shop.load().stranger_url
+    if not url:
+        return None
+    # Another site may have called since the question was asked.
+    if not is_confirmed(request) or request.POST.get("url") != url:
+        return confirmation(
+            request,
+            _("Has the shop moved to %(url)s?") % {"url": url},
+            _(
+                "Do not pair a staging copy: its mail would reach real customers, and the real"
+                " shop would stop using the queue."
+            ),
+            button=_("Pair with this address"),
+            url=url,
+        )
+    pairing.pair(url)
+    messages.success(request, _("The queue is now paired with %(url)s.") % {"url": url})
+    return None

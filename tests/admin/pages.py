@@ -1,0 +1,72 @@
+"""Reads the admin's pages, and fills in its forms, as a browser would."""
+
+import html
+import re
+from html.parser import HTMLParser
+
+from mailqueue import payload, queue
+from tests.support.webhook import MailJson
+
+MAILS = "/admin/mailqueue/mail/"
+LOG = "/admin/mailqueue/logentry/"
+SETTINGS = "/admin/mailqueue/settings/"
+STAFF = "/admin/auth/user/"
+CZECH = {"accept-language": "cs"}
+
+
+def page_of(mail):
+    return f"{MAILS}{mail.pk}/change/"
+
+
+def words(response):
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", response.text)).split())
+
+
+def headline(response):
+    return " ".join(html.unescape(re.search(r"<h1>(.*?)</h1>", response.text)[1]).split())
+
+
+def listed(response):
+    return list(response.context["cl"].result_list)
+
+
+def queue_many(count, **fields):
+    queue.add([payload.from_json(mail) for mail in MailJson.build_batch(count, **fields)])
+
+
+class Fields(HTMLParser):
+    def __init__(self):
+        super().__init__()
+        self.values, self.select = {}, None
+
+    def handle_starttag(self, tag, attributes):
+        given = dict(attributes)
+        if tag == "select":
+            self.select = given.get("name")
+        elif tag == "option" and self.select and "selected" in given:
+            self.values[self.select] = [given["value"]]
+        elif tag == "input" and (given["type"] not in {"checkbox", "radio"} or "checked" in given):
+            self.values.setdefault(given.get("name", ""), []).append(given.get("value", "on"))
+
+
+def fields(response, marker):
+    """What the first form whose tag holds the marker would post."""
+    parser = Fields()
+    parser.feed(re.search(rf"<form[^>]*{marker}.*?</form>", response.text, re.DOTALL)[0])
+    return parser.values
+
+
+def confirm(client, question):
+    answer = fields(question, "narrow") | {"confirmed": "yes"}
+    return client.post(question.wsgi_request.get_full_path(), answer, follow=True)
+
+
+def save_settings(client, **changes):
+    """None unticks a box."""
+    values = fields(client.get(SETTINGS), 'id="settings"') | changes
+    return client.post(SETTINGS, {k: v for k, v in values.items() if v is not None}, follow=True)
+
+
+def act(client, action, *mails, query="", every_page=False):
+    chosen = {"_selected_action": [mail.pk for mail in mails], "select_across": int(every_page)}
+    return client.post(MAILS + query, {"action": action, "index": 0, **chosen}, follow=True)

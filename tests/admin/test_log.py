@@ -1,0 +1,42 @@
+"""The log's page."""
+
+from mailqueue import controls, log
+from mailqueue.models import Level, LogEntry
+from tests.admin.pages import CZECH, LOG, confirm, headline, listed, page_of, words
+from tests.support.factories import MailFactory
+
+
+def codes(client, headers=None, **query):
+    return [entry.code for entry in listed(client.get(LOG, query, headers=headers))]
+
+
+def test_lines_are_found_by_level_wording_reply_person_and_mail(viewer):
+    mail = MailFactory(order_id=77, to="jana@example.cz")
+    controls.pause("petra")
+    log.error("rejected", mail_id=mail.pk, reply="550 Mailbox unknown")
+    assert codes(viewer, level=Level.ERROR) == ["rejected"]
+    assert codes(viewer, q="was paused") == codes(viewer, q="Petra") == ["paused"]
+    assert codes(viewer, CZECH, q="pozastaveno") == ["paused"]
+    for typed in ["mailbox 550", "#77", "jana@example.cz"]:
+        assert codes(viewer, q=typed) == ["rejected"]
+    assert page_of(mail) in viewer.get(LOG).text
+    assert viewer.get(LOG, {"level": "x"}, follow=True).status_code == 200
+
+
+def test_debug_lines_show_only_while_the_switch_is_on(viewer, drain):
+    controls.change_settings({"debug": True})
+    MailFactory()
+    drain()
+    assert "sent" in codes(viewer)
+    assert "děkujeme" not in words(viewer.get(LOG))
+    controls.change_settings({"debug": False})
+    assert "sent" not in codes(viewer) + codes(viewer, level=Level.DEBUG)
+
+
+def test_clearing_asks_and_leaves_who_did_it(operator):
+    controls.pause()
+    controls.resume()
+    question = operator.post("/admin/clear-log/")
+    assert headline(question) == "Delete 2 lines from the log?"
+    confirm(operator, question)
+    assert list(LogEntry.objects.values_list("code", "actor")) == [("log_cleared", "staff0")]

@@ -1,0 +1,120 @@
+"""The settings page, the mode, the two tests and the pairing."""
+
+import pytest
+
+from mailqueue import controls, kinds, policy
+from mailqueue.admin.presets import PRESETS
+from mailqueue.models import Kind, Mode, Priority, Settings, Shop
+from tests.admin.pages import CZECH, LOG, SETTINGS, confirm, fields, save_settings, words
+from tests.support.factories import MailFactory
+from tests.support.mail_server import MailServer
+
+TEST_MAIL = {"sender": "shop@example.cz", "recipient": "Jana <jana@example.cz>"}
+
+
+def test_every_setting_is_on_the_page_and_saving_it_untouched_changes_none(admin_client):
+    controls.change_settings({"debug": True})
+    before = Settings.objects.values().get()
+    page = save_settings(admin_client)
+    assert "The settings were saved." in words(page)
+    after = Settings.objects.values().get()
+    assert [name for name in after if after[name] != before[name]] == ["caps_saved_at"]
+
+
+@pytest.mark.parametrize("typed", ["1200", " 1 200 ", "1,200", "1.200", "1\u00a0200"])
+def test_a_number_is_read_as_people_type_it(admin_client, typed):
+    save_settings(admin_client, per_day=typed)
+    assert Settings.load().per_day == 1200
+
+
+@pytest.mark.parametrize("typed", ["0", "-1", "", "many", "2,5", "1000001", "9" * 5000])
+def test_a_bad_value_gets_a_message_beside_it_and_nothing_is_saved(admin_client, typed):
+    page = save_settings(admin_client, per_minute=typed, per_day="100")
+    assert list(page.context["form"].errors) == ["per_minute"]
+    assert 'id="id_per_minute_error"' in page.text
+    assert (Settings.load().per_minute, Settings.load().per_day) == (5, 0)
+
+
+def test_changes_are_logged_with_who_made_them_in_the_readers_words(admin_client):
+    kind = kinds.register({"customer_note": "Poznámka"})["customer_note"]
+    kind = Kind.objects.get(key=kind.key)
+    save_settings(admin_client, per_minute=30, supersede=None, **{f"priority_{kind.pk}": 3})
+    text = words(admin_client.get(LOG))
+    assert "Setting “mails a minute” changed from 5 to 30. admin" in text
+    assert "“cancel mail that is no longer true” changed from on to off" in text
+    assert "Mail kind “Poznámka” changed: priority is now Low." in text
+    assert "„e-mailů za minutu“" in words(admin_client.get(LOG, headers=CZECH))
+
+
+def test_a_kind_that_appears_while_the_page_is_open_keeps_its_defaults(admin_client):
+    kinds.register({"new_order": ""})
+    form = fields(admin_client.get(SETTINGS), 'id="settings"')
+    del form[f"handled_{Kind.objects.get().pk}"]
+    kinds.register({"customer_processing_order": ""})
+    admin_client.post(SETTINGS, form)
+    assert list(Kind.objects.order_by("key").values_list("handled", "priority")) == [
+        (True, Priority.HIGH),
+        (False, Priority.NORMAL),
+    ]
+
+
+def test_every_preset_is_valid_and_below_its_hosts_limits(db):
+    for host in (host for hosts in PRESETS.values() for host in hosts):
+        controls.change_settings({cap: getattr(host, cap) for cap in controls.CAPS})
+        for window in ["minute", "hour", "day"]:
+            if limit := getattr(host, window):
+                assert 0 < getattr(Settings.load(), f"per_{window}") < limit
+
+
+def test_switching_off_drains_first_unless_staff_insist(admin_client):
+    MailFactory()
+    page = admin_client.post("/admin/switch-off/", {"back": SETTINGS}, follow=True)
+    assert "Draining, 1 left" in words(page)
+    question = admin_client.post("/admin/switch-off-now/")
+    assert policy.current()["mode"] == Mode.DRAINING
+    confirm(admin_client, question)
+    assert policy.current()["mode"] == Mode.DISABLED
+    admin_client.post("/admin/switch-on/")
+    assert policy.current()["mode"] == Mode.ENABLED
+
+
+def test_the_test_mail_shows_the_servers_reply(admin_client, mail_server):
+    page = admin_client.post("/admin/test-mail/", TEST_MAIL, follow=True)
+    assert "250 2.0.0 Ok: queued as 0001" in words(page)
+    assert mail_server.recipients == ["jana@example.cz"]
+
+    mail_server.on_mail = lambda sender: "530 5.7.0 Authentication required"
+    page = admin_client.post("/admin/test-mail/", TEST_MAIL)
+    assert "did not go through: 530 5.7.0 Authentication required" in words(page)
+
+
+def test_the_test_mail_keeps_the_cap_and_takes_one_address(admin_client, mail_server):
+    controls.change_settings({"per_hour": 1})
+    page = admin_client.post("/admin/test-mail/", TEST_MAIL | {"recipient": "a@x.cz, b@x.cz"})
+    assert "Enter one address" in words(page)
+    admin_client.post("/admin/test-mail/", TEST_MAIL)
+    assert "A cap is full" in words(admin_client.post("/admin/test-mail/", TEST_MAIL, follow=True))
+    assert len(mail_server.received) == 1
+
+
+def test_the_test_alert_arrives_or_says_that_it_did_not(admin_client, settings):
+    assert "Nobody is told if the queue stops" in words(admin_client.get(SETTINGS))
+    with MailServer() as server:
+        settings.ALERT_URLS = (
+            f"mailto://127.0.0.1:{server.port}?from=queue@example.cz&to=owner@example.cz"
+        )
+        assert "alert was sent" in words(admin_client.post("/admin/test-alert/", follow=True))
+        assert server.recipients == ["owner@example.cz"]
+        server.on_mail = lambda sender: "550 no"
+        assert "could not be sent" in words(admin_client.post("/admin/test-alert/", follow=True))
+
+
+def test_pairing_takes_only_the_address_that_staff_were_asked_about(admin_client, clock):
+    old, new = "https://old.example.cz", "https://new.example.cz"
+    Shop.objects.update(url=old, stranger_url="https://other.example.cz", stranger_at=clock.now())
+    question = admin_client.post("/admin/pair/")
+    Shop.objects.update(stranger_url=new)
+    question = confirm(admin_client, question)
+    assert Shop.load().url == old
+    confirm(admin_client, question)
+    assert Shop.load().url == new
