@@ -251,11 +251,12 @@ class Migration(migrations.Migration):
                     "keep_failed_days",
                     models.PositiveSmallIntegerField(
                         default=30,
+                        help_text="And cancelled mail.",
                         validators=[
                             django.core.validators.MinValueValidator(1),
                             django.core.validators.MaxValueValidator(3650),
                         ],
-                        verbose_name="days to keep failed and cancelled mail",
+                        verbose_name="days to keep failed mail",
                     ),
                 ),
                 (
