@@ -53,7 +53,7 @@ class Listener(Singleton):
 
 
 class Stock(models.Model):
-    product_id = models.BigIntegerField(primary_key=True)
+    product_id = models.BigIntegerField(unique=True)
     status = models.PositiveSmallIntegerField(choices=StockStatus)
     # Another status, seen by the last scan alone.
     unconfirmed = models.PositiveSmallIntegerField(choices=StockStatus, null=True)

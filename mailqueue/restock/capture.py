@@ -67,7 +67,7 @@ def record(listener: Listener, differences: list[Difference], *, at_once: bool) 
 
     moves = owed = 0
     for (old, unconfirmed, live), ids in alike(differences):
-        products = Stock.objects.filter(pk__in=ids)
+        products = Stock.objects.filter(product_id__in=ids)
         confirmed = unconfirmed == live
         if confirmed or at_once:
             moved_after = listener.scanned_before_at if confirmed else listener.scanned_at
@@ -93,4 +93,4 @@ def forget_vanished() -> None:
     ids = shop.vanished_products()
     for start in range(0, len(ids), BATCH_ROWS):
         with Listener.locked():
-            Stock.objects.filter(pk__in=ids[start : start + BATCH_ROWS]).delete()
+            Stock.objects.filter(product_id__in=ids[start : start + BATCH_ROWS]).delete()

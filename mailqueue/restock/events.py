@@ -65,7 +65,7 @@ def supersede(listener: Listener, events: StockEventQuerySet) -> None:
     scan will confirm; so the move is unrecorded too, and is recorded again if the status returns.
     """
     for event in events.waiting():
-        Stock.objects.filter(pk=event.product_id, status=event.new).update(status=event.old)
+        Stock.objects.filter(product_id=event.product_id, status=event.new).update(status=event.old)
     end(listener, events.waiting(), EventState.CANCELLED, "stock_superseded")
 
 

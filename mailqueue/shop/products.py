@@ -58,7 +58,8 @@ def product_links(ids: Collection[int]) -> dict[int, tuple[str, str]]:
     """The title of each product, and its page in wp-admin. A variation is edited in its parent."""
     with reading() as tables:
         rows = tables.select(
-            f"ID, post_title, post_parent FROM `{{wp}}posts` AS post WHERE {IS_PRODUCT} AND ID IN %s",
+            f"ID, post_title, post_parent FROM `{{wp}}posts` AS post"
+            f" WHERE {IS_PRODUCT} AND ID IN %s",
             [(0, *ids)],
         )
     admin_url = tables.shop.admin_url.rstrip("/")

@@ -22,6 +22,7 @@ namespace Automattic\WooCommerce\Utilities {
 namespace {
 	require __DIR__ . '/orders.php';
 	require __DIR__ . '/emails.php';
+	require __DIR__ . '/products.php';
 
 	function WC() {
 		static $woocommerce;

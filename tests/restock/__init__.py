@@ -1,0 +1,1 @@
+"""The stock listener, on tables shaped like a shop's."""
