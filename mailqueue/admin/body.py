@@ -18,10 +18,10 @@ from mailqueue.groups import READ_BODY, VIEW
 from mailqueue.models import Mail
 
 SANDBOX = "sandbox; default-src 'none'; img-src data:; style-src 'unsafe-inline'"
-# The policy stops loads, but not the connections that these tags open ahead of one.
-CONNECTING_TAG = re.compile(r"<(?=(link|i?frame)\b)", re.IGNORECASE)
-# Links then ask for a new window, which the sandbox refuses.
-PREAMBLE = '<!doctype html><base target="_blank">'
+# The policy stops every load, but a browser connects ahead of time for links and frames.
+# So their attribute and tags are given names that mean nothing.
+CONNECTING = re.compile(r"(?=href\s*=)|(?<=<)(?=(i?frame|form|meta)\b)", re.IGNORECASE)
+PREAMBLE = "<!doctype html><style>a { color: #15c; text-decoration: underline }</style>"
 CONTENT_ID = re.compile(r"""cid:([^\s"'>)]+)""", re.IGNORECASE)
 IMAGE_TYPE = re.compile(r"image/[\w.+-]+")
 
@@ -51,7 +51,7 @@ class Body:
         shown = [self.first("text/plain"), self.first("text/html")]
         return [(file_name(part), content(part)) for part in self.parts if part not in shown]
 
-    def html_with_images(self) -> str:
+    def preview(self) -> str:
         images = {
             str(part["Content-ID"]).strip("<> "): part
             for part in self.parts
@@ -64,7 +64,7 @@ class Body:
             data = base64.b64encode(content(image)).decode()
             return f"data:{image.get_content_type()};base64,{data}"
 
-        return CONTENT_ID.sub(embed, self.html)
+        return PREAMBLE + CONTENT_ID.sub(embed, CONNECTING.sub("x-", self.html))
 
 
 def content(part: Message) -> bytes:
@@ -99,9 +99,9 @@ def readable(request: HttpRequest, pk: int) -> Mail:
 
 @xframe_options_sameorigin
 def preview(request: HttpRequest, pk: int) -> HttpResponse:
-    html = CONNECTING_TAG.sub("<x-", Body(readable(request, pk)).html_with_images())
+    html = Body(readable(request, pk)).preview()
     headers = {"Content-Security-Policy": SANDBOX, "X-DNS-Prefetch-Control": "off"}
-    return HttpResponse(PREAMBLE + html, headers=headers)
+    return HttpResponse(html, headers=headers)
 
 
 def eml(request: HttpRequest, pk: int) -> FileResponse:

@@ -36,7 +36,7 @@ class KindFilter(ChoiceFilter):
 class SinceFilter(ChoiceFilter):
     """By a day of the shop's calendar. `__date` would need MySQL's time-zone tables."""
 
-    title = pgettext_lazy("date", "from")
+    title = pgettext_lazy("date", "from day")
     parameter_name = "since"
     is_date = True
     lookup, time_of_day = "queued_at__gte", time.min
@@ -53,6 +53,6 @@ class SinceFilter(ChoiceFilter):
 
 
 class UntilFilter(SinceFilter):
-    title = pgettext_lazy("date", "to")
+    title = pgettext_lazy("date", "to day")
     parameter_name = "until"
     lookup, time_of_day = "queued_at__lte", time.max

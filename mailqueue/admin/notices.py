@@ -16,18 +16,20 @@ from mailqueue.templatetags.mailqueue import number
 
 # Their texts send the reader to the dashboard, whose headline says more.
 IN_THE_HEADLINE = {"worker_silent", "paused", "restored", "long_hold"}
+GRAVEST_FIRST = ["error", "warning", "info"]
 
 
 def notices(
     status: Status, troubles: list[Trouble], forecast: Forecast, shop: Shop
 ) -> list[Notice]:
-    return [
+    found = [
         *(of_trouble(trouble) for trouble in troubles if trouble.code not in IN_THE_HEADLINE),
         *of_pace(status, forecast),
         *of_mode(status),
         *of_shop(shop),
         *map(of_restock, restock.warnings()),
     ]
+    return sorted(found, key=lambda notice: GRAVEST_FIRST.index(notice.level))
 
 
 def to_settings(section: str) -> dict[str, str]:

@@ -1,68 +1,20 @@
-"""Staff accounts: a name, a password, a role, and the rights that no role has."""
+"""Staff accounts, each made in one short form."""
 
 from typing import Any
 
-from django import forms
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
-from django.contrib.auth.forms import UserChangeForm, UserCreationForm
 from django.contrib.auth.models import Group, User
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from mailqueue import groups
+from mailqueue.admin.roles import ADMINISTRATOR, ROLES, NewStaffForm, StaffForm, role_of
 from mailqueue.admin.site import site
-
-ADMINISTRATOR = "administrator"
-ROLES = {
-    groups.VIEWERS: (_("Viewer"), _("sees the dashboard, the mail list and the log")),
-    groups.OPERATORS: (_("Operator"), _("can also retry, cancel, pause and clear the log")),
-    ADMINISTRATOR: (_("Administrator"), _("can do everything, and add staff")),
-}
-RIGHTS = {
-    groups.READ_BODY: _("Read the content of mails"),
-    groups.CHANGE_SETTINGS: _("Change the settings, and see the shop's secret"),
-    groups.ERASE: _("Erase a person's data"),
-}
-
-
-def role_of(user: User) -> str | None:
-    names = {ADMINISTRATOR} if user.is_superuser else {group.name for group in user.groups.all()}
-    return next((role for role in reversed(ROLES) if role in names), None)
-
-
-class AccessForm(forms.ModelForm):
-    role = forms.ChoiceField(
-        label=_("Role"),
-        choices=lambda: [(role, f"{name}: {scope}") for role, (name, scope) in ROLES.items()],
-        initial=groups.OPERATORS,
-        widget=forms.RadioSelect,
-    )
-    rights = forms.MultipleChoiceField(
-        label=_("May also"), choices=RIGHTS, required=False, widget=forms.CheckboxSelectMultiple
-    )
-
-
-class NewStaffForm(AccessForm, UserCreationForm):
-    pass
-
-
-class StaffForm(AccessForm, UserChangeForm):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        held = self.instance.user_permissions.values_list("codename", flat=True)
-        self.initial["role"] = role_of(self.instance)
-        self.initial["rights"] = [f"mailqueue.{codename}" for codename in held]
-
-    def clean(self) -> dict[str, Any] | None:
-        stays = (
-            self.cleaned_data.get("is_active") and self.cleaned_data.get("role") == ADMINISTRATOR
-        )
-        others = User.objects.filter(is_superuser=True, is_active=True).exclude(pk=self.instance.pk)
-        if self.instance.is_superuser and not stays and not others.exists():
-            self.add_error("role", _("Make somebody else an administrator first."))
-        return super().clean()
+from mailqueue.templatetags.mailqueue import when
 
 
 @admin.register(User, site=site)
@@ -71,9 +23,10 @@ class StaffAdmin(UserAdmin):
     add_form_template = None
     add_fieldsets = [(None, {"fields": ["username", "password1", "password2", "role", "rights"]})]
     fieldsets = [
-        (None, {"fields": ["username", "password", "email", "role", "rights", "is_active"]})
+        (None, {"fields": ["username", "new_password", "email", "role", "rights", "is_active"]})
     ]
-    list_display = ["username", "role", "is_active", "last_login"]
+    readonly_fields = ["new_password"]
+    list_display = ["username", "role", "is_active", "last_seen"]
     list_filter = search_fields = ()
 
     def get_queryset(self, request: HttpRequest) -> QuerySet:
@@ -83,7 +36,23 @@ class StaffAdmin(UserAdmin):
         return super().changelist_view(request, {"title": _("Staff")})
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return obj != request.user and super().has_delete_permission(request, obj)
+        """The log names staff, so one who leaves is made inactive and their name is not reused."""
+        return False
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict, *args: Any, **kwargs: Any
+    ) -> Any:
+        context |= {"title": context["subtitle"] or _("Add a user"), "subtitle": None}
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    @admin.display(description=_("Password"))
+    def new_password(self, user: User) -> str:
+        url = reverse("admin:auth_user_password_change", args=[user.pk])
+        return format_html('<a href="{}">{}</a>', url, _("Set a new password"))
+
+    @admin.display(description=_("Last login"))
+    def last_seen(self, user: User) -> str | None:
+        return when(user.last_login) if user.last_login else None
 
     @admin.display(description=_("Role"))
     def role(self, user: User) -> Any:

@@ -70,7 +70,10 @@ class Settings(Singleton):
         _("days to keep sent mail"), default=7, validators=between(1, 3650)
     )
     keep_failed_days = models.PositiveSmallIntegerField(
-        _("days to keep failed and cancelled mail"), default=30, validators=between(1, 3650)
+        _("days to keep failed mail"),
+        default=30,
+        validators=between(1, 3650),
+        help_text=_("And cancelled mail."),
     )
     keep_log_days = models.PositiveSmallIntegerField(
         _("days to keep the log"), default=30, validators=between(1, 3650)

@@ -9,13 +9,13 @@
   function update(shown, fresh) {
     if (shown.isEqualNode(fresh)) return;
     const isAlike =
-      shown.cloneNode().isEqualNode(fresh.cloneNode()) &&
-      shown.childNodes.length === fresh.childNodes.length;
-    if (isAlike) {
-      [...fresh.childNodes].forEach((child, index) => update(shown.childNodes[index], child));
-    } else {
-      shown.replaceWith(fresh.cloneNode(true));
-    }
+      shown.tagName &&
+      shown.tagName === fresh.tagName &&
+      shown.childNodes.length === fresh.childNodes.length &&
+      `${shown.getAttributeNames()}` === `${fresh.getAttributeNames()}`;
+    if (!isAlike) return shown.replaceWith(fresh.cloneNode(true));
+    for (const { name, value } of fresh.attributes) shown.setAttribute(name, value);
+    [...fresh.childNodes].forEach((child, index) => update(shown.childNodes[index], child));
   }
 
   async function refresh() {

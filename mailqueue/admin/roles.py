@@ -1,0 +1,62 @@
+"""A member of staff has a role, and perhaps some of the rights that no group has."""
+
+from typing import Any
+
+from django import forms
+from django.contrib.auth.forms import UserChangeForm, UserCreationForm
+from django.contrib.auth.models import User
+from django.utils.translation import gettext_lazy as _
+
+from mailqueue import groups
+
+ADMINISTRATOR = "administrator"
+ROLES = {
+    groups.VIEWERS: (_("Viewer"), _("sees the dashboard, the mail list and the log")),
+    groups.OPERATORS: (_("Operator"), _("can also retry, cancel, pause and clear the log")),
+    ADMINISTRATOR: (_("Administrator"), _("can do everything, and add staff")),
+}
+RIGHTS = {
+    groups.READ_BODY: _("Read the content of mails"),
+    groups.CHANGE_SETTINGS: _("Change the settings, and see the shop's secret"),
+    groups.ERASE: _("Erase a person's data"),
+}
+
+
+def role_of(user: User) -> str | None:
+    names = {ADMINISTRATOR} if user.is_superuser else {group.name for group in user.groups.all()}
+    return next((role for role in reversed(ROLES) if role in names), None)
+
+
+class AccessForm(forms.ModelForm):
+    role = forms.ChoiceField(
+        label=_("Role"),
+        choices=lambda: [(role, f"{name}: {scope}") for role, (name, scope) in ROLES.items()],
+        initial=groups.OPERATORS,
+        widget=forms.RadioSelect,
+    )
+    rights = forms.MultipleChoiceField(
+        label=_("May also"), choices=RIGHTS, required=False, widget=forms.CheckboxSelectMultiple
+    )
+
+
+class NewStaffForm(AccessForm, UserCreationForm):
+    pass
+
+
+class StaffForm(AccessForm, UserChangeForm):
+    password = None  # type: ignore[assignment]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        held = self.instance.user_permissions.values_list("codename", flat=True)
+        self.initial["role"] = role_of(self.instance)
+        self.initial["rights"] = [f"mailqueue.{codename}" for codename in held]
+
+    def clean(self) -> dict[str, Any] | None:
+        stays = (
+            self.cleaned_data.get("is_active") and self.cleaned_data.get("role") == ADMINISTRATOR
+        )
+        others = User.objects.filter(is_superuser=True, is_active=True).exclude(pk=self.instance.pk)
+        if self.instance.is_superuser and not stays and not others.exists():
+            self.add_error("role", _("Make somebody else an administrator first."))
+        return super().clean()

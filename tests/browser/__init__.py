@@ -1,0 +1,1 @@
+"""The admin in Chromium, against a real `serve` and a real mail server."""
