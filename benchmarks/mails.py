@@ -76,7 +76,8 @@ def order(size: int = 13_000) -> dict[str, Any]:
 def mime(fields: dict[str, Any]) -> bytes:
     subject = Header(fields["subject"], "utf-8").encode(linesep="\r\n")
     return (
-        f"Date: Sat, 2 Jan 2027 10:00:00 +0000\r\nFrom: {SENDER}\r\nTo: {fields['recipients'][0]}\r\n"
+        f"Date: Sat, 2 Jan 2027 10:00:00 +0000\r\nFrom: {SENDER}\r\n"
+        f"To: {fields['recipients'][0]}\r\n"
         f"Subject: {subject}\r\nMessage-ID: <{secrets.token_hex(20)}@example.cz>\r\n"
         "MIME-Version: 1.0\r\nContent-Type: text/html; charset=UTF-8\r\n"
         f"Content-Transfer-Encoding: 8bit\r\n\r\n{fields['html_message']}"

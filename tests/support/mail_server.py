@@ -66,6 +66,10 @@ class MailServer:
     def __exit__(self, *details):
         self.controller.stop()
 
+    def __dir__(self):
+        # For each connection aiosmtpd reads every attribute listed here, properties included.
+        return [name for name in super().__dir__() if name.startswith("handle_")]
+
     @property
     def url(self):
         return f"smtp://127.0.0.1:{self.port}"
