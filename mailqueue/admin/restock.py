@@ -8,6 +8,7 @@ from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from mailqueue import payload, restock, shop, wording
@@ -86,7 +87,7 @@ def run_now(request: HttpRequest) -> HttpResponse | None:
     if not is_confirmed(request):
         return confirmation(
             request,
-            _("Check the stock now?"),
+            gettext("Check the stock now?"),
             _(
                 "Every change is taken as final, and subscribers may be mailed within minutes. If"
                 " an import is running, wait until it has ended."

@@ -52,11 +52,20 @@ class Listener(Singleton):
             listener.save()
 
 
+class StockQuerySet(models.QuerySet["Stock"]):
+    def moving(self) -> Self:
+        return self.exclude(unconfirmed=None)
+
+
 class Stock(models.Model):
+    """A product's status, as last recorded."""
+
     product_id = models.BigIntegerField(unique=True)
     status = models.PositiveSmallIntegerField(choices=StockStatus)
     # Another status, seen by the last scan alone.
     unconfirmed = models.PositiveSmallIntegerField(choices=StockStatus, null=True)
+
+    objects = StockQuerySet.as_manager()
 
     class Meta:
         default_permissions = ()

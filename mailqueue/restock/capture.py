@@ -1,13 +1,14 @@
 """Compares the shop's stock with what was last recorded, and records the moves."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from datetime import timedelta
+from collections.abc import Iterator
+from datetime import datetime, timedelta
 from typing import NamedTuple
+
+from django.db.models import F, QuerySet
 
 from mailqueue import clock, database, log, shop
 from mailqueue.limits import BATCH_ROWS
-from mailqueue.models import EventState, Listener, Shop, Stock, StockEvent
+from mailqueue.models import EventState, Listener, Shop, Stock, StockEvent, StockStatus
 from mailqueue.restock import events
 from mailqueue.shop import Difference
 
@@ -63,34 +64,37 @@ def scan(before: Listener, *, at_once: bool) -> Scan | None:
 def record(listener: Listener, differences: list[Difference], *, at_once: bool) -> Scan:
     new = [(seen.product_id, seen.live) for seen in differences if seen.recorded is None]
     database.insert(Stock, ["product_id", "status"], new)
-    Stock.objects.exclude(unconfirmed=None).update(unconfirmed=None)
 
-    moves = owed = 0
-    for (old, unconfirmed, live), ids in alike(differences):
-        products = Stock.objects.filter(product_id__in=ids)
-        confirmed = unconfirmed == live
-        if confirmed or at_once:
-            moved_after = listener.scanned_before_at if confirmed else listener.scanned_at
-            moves += products.update(status=live)
-            owed += events.add(listener, ids, old, live, moved_after or listener.now)
-        else:
-            products.update(unconfirmed=live)
-    return Scan(len(new), moves, owed)
+    changed = [seen for seen in differences if seen.recorded is not None]
+    agreed = {seen.product_id for seen in changed if seen.unconfirmed == seen.live}
+    last_seen = set(Stock.objects.moving().values_list("product_id", flat=True))
+    mark(sorted(last_seen - agreed), None)
+    moves, owed = confirm(listener, listener.scanned_before_at) if agreed else (0, 0)
+
+    fresh = [seen for seen in changed if seen.product_id not in agreed]
+    for status in StockStatus.values:
+        mark([seen.product_id for seen in fresh if seen.live == status], status)
+    more_moves, more_owed = confirm(listener, listener.scanned_at) if fresh and at_once else (0, 0)
+    return Scan(len(new), moves + more_moves, owed + more_owed)
 
 
-def alike(differences: Iterable[Difference]) -> Iterator[tuple[tuple, list[int]]]:
-    """The known products in batches that one statement can change together."""
-    groups = defaultdict(list)
-    for seen in differences:
-        if seen.recorded is not None:
-            groups[seen[1:]].append(seen.product_id)
-    for statuses, ids in groups.items():
-        for start in range(0, len(ids), BATCH_ROWS):
-            yield statuses, ids[start : start + BATCH_ROWS]
+def mark(ids: list[int], unconfirmed: int | None) -> None:
+    for products in in_batches(ids):
+        products.update(unconfirmed=unconfirmed)
+
+
+def confirm(listener: Listener, moved_after: datetime | None) -> tuple[int, int]:
+    """Take every unconfirmed status as true. Returns the numbers of moves and of events."""
+    owed = events.add(listener, moved_after or listener.now)
+    return Stock.objects.moving().update(status=F("unconfirmed"), unconfirmed=None), owed
 
 
 def forget_vanished() -> None:
-    ids = shop.vanished_products()
-    for start in range(0, len(ids), BATCH_ROWS):
+    for products in in_batches(shop.vanished_products()):
         with Listener.locked():
-            Stock.objects.filter(product_id__in=ids[start : start + BATCH_ROWS]).delete()
+            products.delete()
+
+
+def in_batches(ids: list[int]) -> Iterator[QuerySet[Stock]]:
+    for start in range(0, len(ids), BATCH_ROWS):
+        yield Stock.objects.filter(product_id__in=ids[start : start + BATCH_ROWS])

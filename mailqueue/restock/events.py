@@ -3,6 +3,9 @@
 import secrets
 from datetime import datetime, timedelta
 
+from django.db import connection
+from django.db.models import Exists, OuterRef
+
 from mailqueue import clock, database, log
 from mailqueue.models import (
     EventState,
@@ -21,24 +24,40 @@ CLAIM_LIFE = timedelta(minutes=5)
 MAX_ATTEMPTS = 5
 
 
-def add(listener: Listener, ids: list[int], old: int, new: int, moved_after: datetime) -> int:
-    """Owe this move to each notifier that acts on it, in place of whatever the products awaited."""
-    earlier = StockEvent.objects.filter(product_id__in=ids, finished_at=None)
-    end(listener, earlier.filter(old=new), EventState.CANCELLED, "stock_superseded")
-    end(listener, earlier, EventState.CANCELLED, "stock_coalesced")
-
-    notifiers = Notifier.objects.filter(active=True, enabled=True)
-    owed = [notifier.pk for notifier in notifiers if StockStatus(new).slug in notifier.moves]
-    database.insert(
-        StockEvent,
-        ["product_id", "notifier_id"],
-        ((product_id, notifier_id) for product_id in ids for notifier_id in owed),
-        old=old,
-        new=new,
-        moved_after=moved_after,
-        **dict.fromkeys(["recorded_at", "waiting_since", "not_before"], listener.now),
+# Only our own tables are named here, so no row of the shop's is locked.
+INSERT = f"""INSERT INTO {StockEvent._meta.db_table} (
+        product_id, `old`, `new`, notifier_id, moved_after, recorded_at, waiting_since, not_before,
+        state, attempts, reason, error, claim_token
     )
-    return len(ids) * len(owed)
+    SELECT product_id, status, unconfirmed, %(notifier)s, %(moved_after)s,
+        %(now)s, %(now)s, %(now)s, '{EventState.PENDING}', 0, '', '', ''
+    FROM {Stock._meta.db_table} WHERE unconfirmed IN %(statuses)s ORDER BY id"""
+
+
+def add(listener: Listener, moved_after: datetime) -> int:
+    """Owe each moving product's move to the notifiers that act on it, in place of any earlier."""
+    moving = Stock.objects.moving().filter(product_id=OuterRef("product_id"))
+    for reason, products in [
+        ("stock_superseded", moving.filter(unconfirmed=OuterRef("old"))),
+        ("stock_coalesced", moving),
+    ]:
+        end(
+            listener,
+            StockEvent.objects.waiting().filter(Exists(products)),
+            EventState.CANCELLED,
+            reason,
+        )
+
+    count, stamp = 0, connection.ops.adapt_datetimefield_value
+    times = {"now": stamp(listener.now), "moved_after": stamp(moved_after)}
+    with connection.cursor() as cursor:
+        for notifier in Notifier.objects.filter(active=True, enabled=True):
+            if statuses := [
+                status.value for status in StockStatus if status.slug in notifier.moves
+            ]:
+                cursor.execute(INSERT, times | {"notifier": notifier.pk, "statuses": statuses})
+                count += cursor.rowcount
+    return count
 
 
 def end(listener: Listener, events: StockEventQuerySet, state: EventState, reason: str) -> int:

@@ -33,7 +33,7 @@ def read(data: Any) -> Report:
         }
         for item in objects(data, "notifiers")
     }
-    results = defaultdict(list)
+    results: dict[tuple[str, str, str], list[int]] = defaultdict(list)
     for item in objects(data, "results"):
         if item.get("result") not in RESULTS:
             raise Malformed(f"restock: result must be one of {', '.join(RESULTS)}")

@@ -49,7 +49,7 @@ def let_time_pass():
 def in_essence(mail):
     """What a mail says, less the links and numbers that differ from product to product."""
     text = mail.message.get_body().get_content().replace(mail.recipients[0], "")
-    return mail.sender, mail.subject, re.sub(r"https?://[^\s\"<]+|\d+", "", text)
+    return re.sub(r"https?://[^\s\"<]+|\d+", "", f"{mail.sender} {mail.subject} {text}")
 
 
 def test_an_import_mails_nobody_without_the_listener_and_everyone_with_it(each, direct_server):
@@ -238,6 +238,7 @@ def test_nothing_is_handed_over_while_the_mail_would_go_uncapped(room, direct_se
         ("throw new Exception( 'Žluťoučký' );", "Žluťoučký"),
         ("$GLOBALS['wpdb']->query( 'INSERT INTO no_such_table VALUES (1)' );", "no_such_table"),
         ("exit;", "PHP stopped"),
+        ("add_action( 'shutdown', fn() => $GLOBALS['wpdb']->query( 'BEGIN' ) ); exit;", "PHP stop"),
     ],
 )
 def test_a_product_on_which_the_notifier_fails_holds_up_no_other(room, fault, error):

@@ -80,6 +80,9 @@ final class HandOver {
 	private static function attempt( Adapter $adapter, array $event, string $claim ): void {
 		// Written first, so that a product on which PHP dies takes the blame and holds up no other.
 		$epitaph = self::report( $claim, array( $event['id'] ), 'failed', __( 'PHP stopped in the middle of the hand-over.', 'mailqueue' ) );
+		// After a fatal error, WordPress's shutdown would run inside the transaction and might commit it.
+		$roll_back = static fn() => $GLOBALS['wpdb']->query( 'ROLLBACK' );
+		add_action( 'shutdown', $roll_back, PHP_INT_MIN );
 		try {
 			Sql::transaction(
 				static function () use ( $adapter, $event, $claim, $epitaph ): void {
@@ -92,6 +95,7 @@ final class HandOver {
 			Reports::remove( $epitaph );
 			self::report( $claim, array( $event['id'] ), 'failed', $error->getMessage() );
 		}
+		remove_action( 'shutdown', $roll_back, PHP_INT_MIN );
 	}
 
 	/** Returns the report as Reports::remove() takes it. */
