@@ -14,7 +14,7 @@ from django.db import Error as DatabaseError
 from django.db import NotSupportedError, connection
 from django.db.migrations.executor import MigrationExecutor
 
-from mailqueue import health, smtp, status
+from mailqueue import health, restock, shop, smtp, status
 from mailqueue.models import Shop
 from mailqueue.replies import Stage
 
@@ -99,9 +99,7 @@ def mail_server() -> Findings:
 def queue() -> Findings:
     state = status.current()
     for trouble in health.troubles(state):
-        finding, _, remedy = trouble.text.partition(". ")
-        level = Error if trouble.stops_mail else Warning
-        yield level(f"{finding}.", remedy, id=f"mailqueue.{trouble.code}")
+        yield from_text(Error if trouble.stops_mail else Warning, trouble.text, trouble.code)
     if not state.settings.caps_saved_at:
         hint = "Ask the host for its limits, then run `configure --per-minute N --per-hour N`."
         yield Warning(
@@ -112,14 +110,22 @@ def queue() -> Findings:
         yield Warning(text, "Run `testmail FROM TO`.", id="mailqueue.W021")
 
 
-def shop() -> Findings:
+def paired_shop() -> Findings:
     paired = Shop.load()
     if not paired.synced_at:
         hint = "Install the plugin (`plugin` writes its zip), and set its two constants."
         yield Warning("The shop has never called.", hint, id="mailqueue.W030")
     for code, text in zip(paired.warning_codes(), paired.warning_texts(), strict=True):
-        finding, _, remedy = text.partition(". ")
-        yield Warning(f"{finding.rstrip('.')}.", remedy or None, id=f"mailqueue.{code}")
+        yield from_text(Warning, text, code)
+    if paired.synced_at:
+        for text in filter(None, [shop.problem(), *restock.warnings()]):
+            yield from_text(Warning, text, "W031")
+
+
+def from_text(level: type[Error] | type[Warning], text: str, code: str) -> CheckMessage:
+    """The dashboard's texts give the finding in their first sentence, and then the remedy."""
+    finding, _, remedy = text.partition(". ")
+    return level(f"{finding.rstrip('.')}.", remedy or None, id=f"mailqueue.{code}")
 
 
 def secrets() -> Findings:

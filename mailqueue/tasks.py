@@ -4,7 +4,8 @@ import logging
 import signal
 
 from django.db import connection, transaction
-from django_q.models import Schedule
+from django.utils import timezone
+from django_q.models import Failure, OrmQ, Schedule
 from django_q.tasks import async_task
 
 from mailqueue import controls, database, lease, reaper, restock, retention
@@ -36,7 +37,9 @@ def wake() -> None:
 
     def queue_wake_up() -> None:
         try:
-            if lease.ask_for_wake_up():
+            # Where only cron sends, nothing ever takes the one that is waiting.
+            waiting = OrmQ.objects.filter(lock__lte=timezone.now())
+            if lease.ask_for_wake_up() and not waiting.exists():
                 async_task(f"{__name__}.send")
         except database.Unavailable as error:
             logger.warning("The sender was not woken, and will run on schedule: %s", error)
@@ -76,6 +79,8 @@ def reap() -> None:
 
 def sweep() -> None:
     retention.sweep()
+    # django-q2 prunes only its successes. The traceback has gone to standard error.
+    database.delete_in_batches(Failure.objects.all())
 
 
 def scan_stock() -> None:

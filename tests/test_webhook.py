@@ -187,8 +187,9 @@ def test_what_lists_show_is_taken_from_the_mail(post):
     assert stored.created_at == stored.queued_at
 
 
-def test_many_requests_leave_one_wake_up(post, django_capture_on_commit_callbacks):
-    with django_capture_on_commit_callbacks(execute=True):
-        for _ in range(5):
+def test_many_requests_leave_one_wake_up(post, clock, django_capture_on_commit_callbacks):
+    for _ in range(5):
+        clock.advance(seconds=3)
+        with django_capture_on_commit_callbacks(execute=True):
             post("mail.enqueue", mails=[MailJson()])
     assert OrmQ.objects.count() == 1

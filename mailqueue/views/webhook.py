@@ -41,7 +41,10 @@ def receive(request: HttpRequest) -> JsonResponse:
     # Not `request.body`, whose lower limit should go on guarding every other address.
     body = request.read()
     if problem := signature_problem(body, dict(request.headers)):
-        return refusal(401, "timestamp" if "timestamp" in problem else "signature", problem)
+        code = "timestamp" if "timestamp" in problem else "signature"
+        if "webhook-signature" in request.headers:
+            sync.pairing.note_refusal(code)
+        return refusal(401, code, problem)
     try:
         handler, data = parse(body)
         return JsonResponse(handler(data))

@@ -21,7 +21,7 @@ class Command(QueueCommand):
             django = run_checks(include_deployment_checks=bool(settings.PUBLIC_URL))
             self.report("Django", [finding for finding in django if not finding.is_silenced()])
             self.report("Queue", list(checks.queue()))
-            self.report("Shop", list(checks.shop()))
+            self.report("Shop", list(checks.paired_shop()))
         self.report("Mail server", list(checks.mail_server()))
         self.report("Secrets", list(checks.secrets()))
         self.report("Alerts", list(checks.alerts()))
