@@ -4,6 +4,8 @@ import django.core.validators
 import django.db.models.deletion
 from django.db import migrations, models
 
+import mailqueue.clock
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -132,6 +134,7 @@ class Migration(migrations.Migration):
                 ("active", models.BooleanField(default=True)),
                 ("declines", models.TextField(blank=True)),
                 ("enabled", models.BooleanField(default=True)),
+                ("added_at", models.DateTimeField(default=mailqueue.clock.now)),
             ],
             options={
                 "ordering": ["key"],
