@@ -86,6 +86,7 @@ class Notifier(models.Model):
     # Why a hand-over is unsafe just now, in the shop's language.
     declines = models.TextField(blank=True)
     enabled = models.BooleanField(default=True)
+    added_at = models.DateTimeField(default=clock.now)
 
     class Meta:
         ordering = ["key"]

@@ -12,7 +12,7 @@ def exchange(data: Any) -> dict[str, Any] | None:
         return None
     told = report.read(data)
     with Listener.locked() as listener:
-        register(told.notifiers)
+        register(listener, told.notifiers)
         for (token, result, error), ids in told.results.items():
             settle(listener, token, ids, result, error)
 
@@ -36,10 +36,14 @@ def exchange(data: Any) -> dict[str, Any] | None:
     }
 
 
-def register(notifiers: dict[str, dict[str, Any]]) -> None:
+def register(listener: Listener, notifiers: dict[str, dict[str, Any]]) -> None:
     Notifier.objects.exclude(key__in=notifiers).update(active=False)
     for key, facts in notifiers.items():
-        Notifier.objects.update_or_create(key=key, defaults=facts | {"active": True})
+        Notifier.objects.update_or_create(
+            key=key,
+            defaults=facts | {"active": True},
+            create_defaults=facts | {"added_at": listener.now},
+        )
 
 
 def settle(listener: Listener, token: str, ids: list[int], result: str, error: str) -> None:

@@ -74,8 +74,8 @@ def warnings() -> list[str]:
     ]
     if is_stalled():
         texts.append(str(STALLED))
-    scanned_at = Listener.load().scanned_at
-    if (not scanned_at or clock.now() - scanned_at > STALLED_AFTER) and not shop.problem():
+    since = Listener.load().scanned_at or min(notifier.added_at for notifier in wanted)
+    if clock.now() - since > STALLED_AFTER and not shop.problem():
         texts.append(str(NOT_SCANNING))
     if failed := StockEvent.objects.filter(state=EventState.FAILED).count():
         texts.append(FAILED % {"count": failed})

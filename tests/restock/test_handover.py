@@ -144,6 +144,12 @@ def test_a_schedule_that_does_not_run_is_a_warning(restocked, plugin, clock):
     assert restock.warnings() == []
 
 
+def test_a_new_shop_is_given_time_for_its_first_scan(tables, clock):
+    assert restock.warnings() == []
+    clock.advance(minutes=21)
+    assert "restock --scheduled" in restock.warnings()[0]
+
+
 def test_an_event_ages_out_after_seven_days_and_retry_starts_them_again(restocked, plugin, clock):
     clock.advance(days=7, minutes=-5)
     restock.run_scheduled()
