@@ -54,10 +54,12 @@ def impose(
             slow_down(gate, settings, reply)
     gate.hold_reason, gate.hold_reply = reason, str(reply)
     gate.hold_since = gate.hold_since or gate.now
-    gate.hold_strikes += is_news
+    # Senders that are refused together have met one refusal.
+    is_waiting = gate.hold_until and gate.hold_until > gate.now
+    gate.hold_strikes += is_news and not is_waiting
     if named := replies.named_time(reply, gate.now):
         gate.hold_until = min(named, gate.now + LONGEST_NAMED_WAIT)
-    else:
+    elif not is_waiting:
         gate.hold_until = gate.now + back_off(reason, gate.hold_strikes)
 
 

@@ -4,7 +4,9 @@ import pytest
 
 from mailqueue import controls, mime, status
 from mailqueue.models import BodyChunk, Mail, State
-from mailqueue.sender import Ending
+from mailqueue.replies import Reply, Stage
+from mailqueue.sender import Ending, outcomes, turns
+from mailqueue.smtp import Result
 from tests.support.factories import MailFactory
 from tests.support.mail_server import HANG_UP
 from tests.support.webhook import MailJson
@@ -267,3 +269,15 @@ def test_a_burst_of_throttling_loses_none_of_a_large_backlog(post, drain, clock,
     post("mail.enqueue", mails=MailJson.build_batch(300))
     drain(minutes=2)
     assert len(set(mail_server.subjects)) == len(mail_server.received) == 300
+
+
+def test_mail_that_was_already_on_its_way_neither_lifts_nor_lengthens_a_hold(clock):
+    MailFactory.create_batch(3)
+    claims = []
+    for _ in range(3):
+        clock.advance(seconds=1)
+        claims.append(turns.take(connected=True).claim)
+    for claim, code in zip(claims, [451, 451, 250], strict=True):
+        reply = Reply(Stage.END, code, "Rate limit")
+        outcomes.record(claim, Result(dict.fromkeys(claim.recipients, reply), 1))
+    assert (status.current().hold.until - clock.now()).total_seconds() == 60

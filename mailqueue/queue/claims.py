@@ -21,6 +21,8 @@ class Claim:
     mail: Mail
     recipients: list[str]
     settings: Settings
+    # It was given during a hold, so its fate shows whether that is over.
+    is_probe: bool
 
 
 def still_claimed(mail: Mail) -> MailQuerySet:
@@ -42,7 +44,7 @@ def claim(gate: Gate, settings: Settings, mail: Mail, size: int) -> Claim | None
         Recipient.objects.filter(mail=mail, state=State.PENDING).values_list("address", "reply"),
         key=lambda recipient: bool(recipient[1]),
     )
-    return Claim(mail, [address for address, _ in unsent[:size]], settings)
+    return Claim(mail, [address for address, _ in unsent[:size]], settings, bool(gate.hold_since))
 
 
 def is_claimed(mail: Mail) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from django.db.models import Count, F, OuterRef, Subquery
+from django.db.models.functions import Coalesce
 
 from mailqueue import database
 from mailqueue.models import Gate, Kind, Mail, MailQuerySet, Priority, Recipient, State
@@ -20,7 +21,9 @@ def retry(mails: MailQuerySet, actor: str = "") -> int:
             count += Mail.objects.filter(pk__in=keys).update(
                 state=State.PENDING,
                 reason="",
-                unsent=Subquery(unsent.values("mail").annotate(n=Count("pk")).values("n")),
+                unsent=Coalesce(
+                    Subquery(unsent.values("mail").annotate(n=Count("pk")).values("n")), 0
+                ),
                 attempts=0,
                 watched=False,
                 forced=True,

@@ -9,6 +9,7 @@ from datetime import timedelta
 
 from mailqueue import holds, log, queue, replies
 from mailqueue.models import Gate, HoldReason, Mail, Settings, State
+from mailqueue.queue import Claim
 from mailqueue.replies import Reading, Reply, Verdict
 
 SAME_REPLY_STREAK = 3
@@ -48,10 +49,14 @@ def is_streak(gate: Gate, mail: Mail) -> bool:
     return same >= SAME_REPLY_STREAK or len(gists) >= ANY_REPLY_STREAK
 
 
-def passed(gate: Gate, settings: Settings, mail: Mail) -> None:
+def passed(gate: Gate, claim: Claim) -> None:
     """The server took a mail, so the account works now."""
+    mail, settings = claim.mail, claim.settings
     if not settings.server_accepted_at:
         Settings.objects.update(server_accepted_at=gate.now)
+    if gate.hold_since and not claim.is_probe:
+        # It was already on its way when another sender was refused.
+        return
     others = {int(pk): suspect for pk, suspect in gate.suspects.items() if int(pk) != mail.pk}
     gate.suspects = {}
     if gate.hold_since:

@@ -63,7 +63,7 @@ def judge(gate: Gate, claim: Claim, refused: dict[str, Reply], *, some_accepted:
             )
     else:
         if some_accepted:
-            blame.passed(gate, settings, mail)
+            blame.passed(gate, claim)
         if deferred := by_verdict[Verdict.RETRY]:
             put_off(gate, outcome, refused[deferred[0]])
             outcome.gives_up = outcome.attempts >= settings.max_attempts

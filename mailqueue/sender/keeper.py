@@ -36,16 +36,16 @@ class Keeper(threading.Thread):
         renewed_at = time.monotonic()
         while not self.done.wait(TICK_SECONDS):
             self.on_tick()
-            if time.monotonic() - renewed_at >= RENEW_SECONDS:
+            if (asked_at := time.monotonic()) - renewed_at >= RENEW_SECONDS:
                 try:
-                    self.renew()
-                    renewed_at = time.monotonic()
+                    self.renew(asked_at)
+                    # From the asking: a renewal that waited out a backup's lock is stale at once.
+                    renewed_at = asked_at
                 except database.Unavailable:
                     connection.close()
         connection.close()
 
-    def renew(self) -> None:
-        asked_at = time.monotonic()
+    def renew(self, asked_at: float) -> None:
         if (mail := self.mail) and queue.renew(mail) and mail is self.mail:
             self.confirmed_at = asked_at
         if self.lease_token:

@@ -31,7 +31,7 @@ def record_locked(gate: Gate, claim: Claim, result: Result) -> None:
         queue.mark_recipients(mail, {(State.SENT, ""): accepted})
 
     if len(accepted) == mail.recipient_count:
-        blame.passed(gate, claim.settings, mail)
+        blame.passed(gate, claim)
         owned = queue.release(gate, mail, State.SENT, reason="", reply=acceptance, unsent=0)
         if owned:
             tell(gate, claim, "sent", acceptance)

@@ -30,7 +30,7 @@ TICK_SECONDS = 0.5
 CHECK_SECONDS = 5
 # A quiet cluster is sent a wake-up, and must answer with a heartbeat.
 QUIET_AFTER = timedelta(seconds=15)
-WEDGED_AFTER_SECONDS = 25
+WEDGED_AFTER_CHECKS = 5
 
 
 class Supervisor:
@@ -45,7 +45,7 @@ class Supervisor:
             self.targets["watch"] = alerts.keep_watching
         self.running: dict[str, Child] = {}
         self.stopping = False
-        self.answered_at = time.monotonic()
+        self.unanswered = 0
 
     def run(self) -> None:
         for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
@@ -70,6 +70,9 @@ class Supervisor:
 
     def ask_to_stop(self, number: int, frame: object) -> None:
         self.stopping = True
+        # At once, since this process may itself be waiting for the database.
+        for child in self.running.values():
+            child.signal_group(signal.SIGTERM)
 
     def start_missing(self) -> None:
         for name, target in self.targets.items():
@@ -85,18 +88,19 @@ class Supervisor:
                 self.check_cluster()
         except database.Unavailable:
             # Without the database there is no heartbeat, and a sender may be waiting to commit.
-            self.answered_at = time.monotonic()
+            self.unanswered = 0
             connection.close()
 
     def check_cluster(self) -> None:
         heartbeat_at = Worker.load().heartbeat_at
         if heartbeat_at and clock.now() - heartbeat_at < QUIET_AFTER:
-            self.answered_at = time.monotonic()
+            self.unanswered = 0
             return
-        if time.monotonic() - self.answered_at > WEDGED_AFTER_SECONDS:
+        self.unanswered += 1
+        if self.unanswered > WEDGED_AFTER_CHECKS:
             logger.error("The cluster does not answer, and is started again")
             children.stop(self.running.pop("cluster"))
-            self.answered_at = time.monotonic()
+            self.unanswered = 0
             log.error("cluster_restarted")
         tasks.wake()
 
