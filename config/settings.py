@@ -95,7 +95,7 @@ AXES_FAILURE_LIMIT = 5
 AXES_LOCKOUT_TEMPLATE = "mailqueue/locked_out.html"
 # Otherwise staff who keep trying would keep themselves locked out.
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
-LOGIN_REDIRECT_URL = "admin:index"
+LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "admin:index"
 
 LANGUAGES = [("cs", "Čeština"), ("en", "English")]
 LANGUAGE_CODE = environment.choice(

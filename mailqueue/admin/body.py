@@ -20,7 +20,7 @@ from mailqueue.models import Mail
 SANDBOX = "sandbox; default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 # The policy stops every load, but a browser connects ahead of time for links and frames.
 # So their attribute and tags are given names that mean nothing.
-CONNECTING = re.compile(r"(?=href\s*=)|(?<=<)(?=(i?frame|form|meta)\b)", re.IGNORECASE)
+CONNECTING = re.compile(r"(?=href\s*=)|(?<=<)(?=(embed|form|i?frame|meta|object)\b)", re.IGNORECASE)
 PREAMBLE = "<!doctype html><style>a { color: #15c; text-decoration: underline }</style>"
 CONTENT_ID = re.compile(r"""cid:([^\s"'>)]+)""", re.IGNORECASE)
 IMAGE_TYPE = re.compile(r"image/[\w.+-]+")

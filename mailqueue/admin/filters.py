@@ -5,27 +5,45 @@ from datetime import date, datetime, time
 from typing import Any
 
 from django.contrib.admin.options import IncorrectLookupParameters
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from mailqueue.admin.lists import ChoiceFilter
-from mailqueue.models import Kind, State
+from mailqueue.models import Kind, Mail, State
+
+# Keys follow the time of queueing, but for requests that ran side by side.
+EDGE_ROWS = 2000
+PARAMETERS = ["state", "kind", "since", "until"]
 
 
 def kind_titles() -> dict[str, str]:
     return {kind.key: str(kind) for kind in Kind.objects.all()}
 
 
-class StateFilter(ChoiceFilter):
+class IndexedFilter(ChoiceFilter):
+    def queryset(self, request: HttpRequest, queryset: QuerySet) -> QuerySet:
+        is_combined = sum(bool(request.GET.get(name)) for name in PARAMETERS) > 1
+        if not (self.value() and is_combined):
+            return super().queryset(request, queryset)
+        keys = super().queryset(request, Mail.objects.all()).values_list("pk", flat=True)
+        # Given `=` beside another filter, MariaDB reads every mail with that value. Given a
+        # list, here padded with what no mail has, it reads only where the ranges of keys meet.
+        return queryset.filter(
+            pk__range=(keys.first() or 0, keys.last() or 0),
+            **{f"{self.parameter_name}__in": [self.value(), ""]},
+        )
+
+
+class StateFilter(IndexedFilter):
     title = _("state")
     parameter_name = "state"
     options = State.choices
 
 
-class KindFilter(ChoiceFilter):
+class KindFilter(IndexedFilter):
     title = _("kind")
     parameter_name = "kind"
 
@@ -39,7 +57,7 @@ class SinceFilter(ChoiceFilter):
     title = pgettext_lazy("date", "from day")
     parameter_name = "since"
     is_date = True
-    lookup, time_of_day = "queued_at__gte", time.min
+    lookup, time_of_day, inwards = "gte", time.min, "queued_at"
 
     def queryset(self, request: HttpRequest, queryset: QuerySet) -> QuerySet:
         if not (value := self.value()):
@@ -49,10 +67,16 @@ class SinceFilter(ChoiceFilter):
             edge = timezone.make_aware(local).astimezone(timezone.get_default_timezone())
         except (OverflowError, ValueError) as error:
             raise IncorrectLookupParameters(error) from None
-        return queryset.filter(**{self.lookup: edge})
+        within = {f"queued_at__{self.lookup}": edge}
+        # The list runs by key, so without a bound on that it would read all the way to the date.
+        nearest = Mail.objects.filter(**within).order_by(self.inwards)[:EDGE_ROWS]
+        if not (keys := nearest.values_list("pk", flat=True)):
+            return queryset.none()
+        bound = Q(pk__gte=min(keys)) if self.lookup == "gte" else Q(pk__lte=max(keys))
+        return queryset.filter(bound, **within)
 
 
 class UntilFilter(SinceFilter):
     title = pgettext_lazy("date", "to day")
     parameter_name = "until"
-    lookup, time_of_day = "queued_at__lte", time.max
+    lookup, time_of_day, inwards = "lte", time.max, "-queued_at"

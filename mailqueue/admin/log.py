@@ -15,7 +15,7 @@ from mailqueue.admin.acting import action, actor, confirmation, is_confirmed
 from mailqueue.admin.filters import kind_titles
 from mailqueue.admin.site import site
 from mailqueue.groups import CLEAR_LOG
-from mailqueue.models import Kind, Level, LogEntry, Priority, Settings
+from mailqueue.models import Kind, Level, LogEntry, Mail, Priority, Settings
 from mailqueue.templatetags.mailqueue import number
 
 SETTING_NAMES: dict[str, Any] = {
@@ -52,7 +52,7 @@ class LogAdmin(lists.ListAdmin):
     ) -> tuple[QuerySet, bool]:
         if not (text := search_term.strip()):
             return queryset, False
-        mails = search.indexed(text)
+        mails = search.indexed(Mail.objects.all(), text)
         if mails is not None and (about := queryset.filter(mail__in=mails)).exists():
             return about, False
         words = text.split()[: lists.MAX_WORDS]

@@ -5,9 +5,10 @@ from datetime import datetime
 from typing import Any
 
 from django.contrib import admin
+from django.contrib.admin.options import IncorrectLookupParameters
 from django.db.models import QuerySet, prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 from django.utils.translation import gettext_lazy as _
 
@@ -58,7 +59,10 @@ class MailAdmin(ListAdmin):
 
     def export_view(self, request: HttpRequest) -> Any:
         require(request, VIEW)
-        return export.export(self, request, self.get_changelist_instance(request).queryset)
+        try:
+            return export.export(self, request, self.get_changelist_instance(request).queryset)
+        except IncorrectLookupParameters:
+            return redirect("admin:mailqueue_mail_changelist")
 
 
 def send_times(mails: Sequence[Mail]) -> dict[int, datetime]:

@@ -12,13 +12,13 @@ from mailqueue.models import Mail
 from tests.admin.pages import LOG, MAILS, queue_many
 
 MOST_QUERIES = {
-    "/admin/": 60,
-    "/admin/live/": 60,
-    MAILS: 20,
-    f"{MAILS}?state=pending&kind=customer_completed_order&since=2020-01-01": 20,
-    f"{MAILS}?q=jana@example.cz": 20,
-    f"{MAILS}?q=7": 20,
-    f"{MAILS}?q=order": 20,
+    "/admin/": 40,
+    "/admin/live/": 40,
+    MAILS: 22,
+    f"{MAILS}?state=pending&kind=customer_completed_order&since=2020-01-01": 28,
+    f"{MAILS}?q=jana@example.cz": 22,
+    f"{MAILS}?q=7": 22,
+    f"{MAILS}?q=order": 22,
     LOG: 12,
     f"{LOG}?q=refused": 12,
 }

@@ -31,7 +31,8 @@ def test_search_finds_the_one_mail(viewer, typed):
 def test_odd_searches_and_filters_break_nothing(viewer, typed):
     MailFactory()
     for name in ["q", "state", "kind", "since", "until", "p", "everywhere", "o"]:
-        assert viewer.get(MAILS, {name: typed}, follow=True).status_code == 200
+        for url in [MAILS, f"{MAILS}export/"]:
+            assert viewer.get(url, {name: typed}, follow=True).status_code == 200
 
 
 def test_text_is_looked_for_in_older_mail_on_request(viewer, monkeypatch):
@@ -55,6 +56,16 @@ def test_filters_combine_and_a_day_is_the_shops(viewer, clock):
     assert listed(viewer.get(MAILS, {"until": "2027-01-11"})) == [before]
     assert listed(viewer.get(MAILS, {"since": "2027-01-12", "state": "pending"})) == [after]
     assert listed(viewer.get(MAILS, {"kind": "customer_note", "state": ""})) == [note]
+    assert listed(viewer.get(MAILS, {"kind": "customer_note", "state": "pending"})) == []
+    assert listed(viewer.get(MAILS, {"since": "2027-01-13", "state": "sent"})) == []
+
+
+def test_an_address_finds_its_own_mail_newest_first_and_acts_on_that(operator):
+    old, longer, new = (MailFactory(to=f"jana@example.{end}") for end in ["co", "com", "co"])
+    query = "?q=jana@example.co"
+    assert listed(operator.get(MAILS + query)) == [new, old]
+    confirm(operator, act(operator, "cancel", new, query=query, every_page=True))
+    assert list(Mail.objects.pending()) == [longer]
 
 
 def test_an_empty_list_differs_from_no_match(viewer):

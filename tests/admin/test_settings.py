@@ -4,7 +4,7 @@ import pytest
 
 from mailqueue import controls, kinds, policy
 from mailqueue.admin.presets import PRESETS
-from mailqueue.models import Kind, Mode, Priority, Settings, Shop
+from mailqueue.models import Kind, Mode, Notifier, Priority, Settings, Shop
 from tests.admin.pages import CZECH, LOG, SETTINGS, confirm, fields, save_settings, words
 from tests.support.factories import MailFactory
 from tests.support.mail_server import MailServer
@@ -118,3 +118,12 @@ def test_pairing_takes_only_the_address_that_staff_were_asked_about(admin_client
     assert Shop.load().url == old
     confirm(admin_client, question)
     assert Shop.load().url == new
+
+
+def test_a_notifier_has_a_switch_and_its_warning_is_on_the_dashboard(admin_client):
+    notifier = Notifier.objects.create(key="a", title="Watchdog", declines="Its scanner is on.")
+    assert "Watchdog Its scanner is on." in words(admin_client.get(SETTINGS))
+    assert "Watchdog is not being told" in words(admin_client.get("/admin/"))
+    save_settings(admin_client, **{f"notifier_{notifier.pk}": None})
+    assert not Notifier.objects.get().enabled
+    assert "Watchdog" not in words(admin_client.get("/admin/"))

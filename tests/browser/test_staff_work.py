@@ -186,6 +186,7 @@ def test_the_preview_runs_no_script_and_connects_to_nothing(page, queue):
             f'<link rel="stylesheet" href="{url}"><style>@import "{url}";</style>'
             f'<p style="background: url({url})">Hello</p><a href="{url}" target="_self">Link</a>'
             f'<img src="{url}" onerror="document.body.remove()"><iframe src="{url}"></iframe>'
+            f'<object data="{url}"></object><embed src="{url}">'
             "<script>document.body.remove()</script>",
             subtype="html",
         )
