@@ -16,20 +16,27 @@
 
 defined( 'ABSPATH' ) || exit;
 
+// Installed both as a must-use and as an ordinary plugin, the first to load serves.
+if ( defined( 'MAILQUEUE_PLUGIN_FILE' ) ) {
+	return;
+}
 define( 'MAILQUEUE_PLUGIN_FILE', __FILE__ );
 
-// A must-use plugin cannot be switched off in wp-admin, so neither an old PHP nor a half-finished
-// upload may take the shop down.
-if ( PHP_VERSION_ID >= 80200 && is_readable( __DIR__ . '/mailqueue/bootstrap.php' ) ) {
+// A must-use plugin cannot be switched off in wp-admin, so neither an old PHP or WordPress nor a
+// half-finished upload may take the shop down.
+$mailqueue_translations = $GLOBALS['wp_textdomain_registry'] ?? null;
+if ( $mailqueue_translations ) {
+	$mailqueue_translations->set_custom_path( 'mailqueue', __DIR__ . '/mailqueue/languages' );
+}
+if ( $mailqueue_translations && PHP_VERSION_ID >= 80200 && is_readable( __DIR__ . '/mailqueue/bootstrap.php' ) ) {
 	require __DIR__ . '/mailqueue/bootstrap.php';
 } else {
 	add_action(
 		'admin_notices',
 		function () {
-			load_muplugin_textdomain( 'mailqueue', 'mailqueue/languages' );
 			printf(
 				'<div class="notice notice-error"><p>%s</p></div>',
-				esc_html__( 'The mail queue is off: it needs PHP 8.2 or later, and its folder mailqueue/ in wp-content/mu-plugins/.', 'mailqueue' )
+				esc_html__( 'The mail queue is off: it needs WordPress 6.8 and PHP 8.2 or later, and its folder mailqueue/ beside mailqueue.php.', 'mailqueue' )
 			);
 		}
 	);

@@ -9,6 +9,7 @@ from mailqueue.sync import outcomes, pairing, report
 
 def handle(data: dict[str, Any]) -> dict[str, Any]:
     told = report.read(data, clock.now())
+    stock = restock.read_report(data.get("restock"))
     if not pairing.hear(told):
         return {"paired": False, "policy": policy.current() | {"mode": "disabled", "kinds": []}}
 
@@ -22,5 +23,5 @@ def handle(data: dict[str, Any]) -> dict[str, Any]:
         "paired": True,
         "policy": policy.current(),
         "outcomes": outcomes.of(told.awaited),
-        "restock": restock.exchange(data.get("restock")),
+        "restock": restock.exchange(stock),
     }

@@ -195,8 +195,11 @@ class Site:
         return "\n".join(line for line in self.log_lines() if "Deprecated" not in line)[-3000:]
 
     def own_errors(self):
-        """Lines of PHP's log that blame the plugin."""
-        return [line for line in self.log_lines() if "PHP " in line and "/mailqueue/src/" in line]
+        """Lines of PHP's log, and of WooCommerce's, that blame the plugin."""
+        logs = self.root.glob("wp-content/uploads/wc-logs/plugin-woocommerce*.log")
+        lines = [line for line in self.log_lines() if "PHP " in line]
+        lines += [line for log in logs for line in log.read_text().splitlines()]
+        return [line for line in lines if "mu-plugins/mailqueue" in line]
 
     def log_lines(self):
         return self.log.read_text(errors="replace").splitlines() if self.log.exists() else []

@@ -174,7 +174,8 @@ def test_the_kinds_offered_are_the_shops_own(shop):
     own = shop.php("return array_column( WC()->mailer()->get_emails(), 'title', 'id' );")
 
     assert offered.keys() == {*own, "unnamed", "customer_partially_refunded_order"}
-    assert offered.items() >= own.items()
+    assert all(offered[key].startswith(title) for key, title in own.items())
+    assert offered["customer_failed_order"] == "Failed order (to the customer)"
 
 
 def test_a_kind_that_is_registered_nowhere_is_offered_once_seen(shop):

@@ -1,11 +1,14 @@
 """The plugin beside real SMTP plugins and WP-CLI, where their variables say where they are."""
 
+import io
 import os
 import re
 import subprocess
+import zipfile
 
 import pytest
 
+from mailqueue import plugin
 from tests.wordpress import MARKS
 from tests.wordpress.test_capture import SCENARIOS, comparable
 
@@ -59,7 +62,7 @@ def given(variable):
 
 
 def use_stand_in(shop, port):
-    """The two habits of SMTP plugins: a mailer class of their own, set up as it sends."""
+    """As SMTP plugins do, it puts in a mailer class of its own."""
     shop.define(TEST_SMTP_PORT=None)
     shop.add_code(f"""
         foreach ( [ 'PHPMailer', 'SMTP', 'Exception' ] as $class ) {{
@@ -148,17 +151,35 @@ def test_fluent_smtps_api_drivers_bypass_the_queue_with_a_warning(shop, deliver)
     assert shop.warnings() == ["bypassed"]
 
 
+def test_uploaded_as_an_ordinary_plugin_it_works_and_declares_hpos(shop, deliver, tmp_path):
+    zipfile.ZipFile(io.BytesIO(plugin.archive())).extractall(tmp_path / "upload")
+    shop.link_plugin("mailqueue-wordpress", tmp_path / "upload")
+    loader = (shop.mu_plugins / "mailqueue.php").rename(tmp_path / "mailqueue.php")
+    try:
+        active = ["mailqueue-wordpress/mailqueue.php", "woocommerce/woocommerce.php"]
+        shop.php("update_option( 'active_plugins', $args );", *active)
+        shop.complete(*shop.orders(1))
+        declared = shop.php("""return Automattic\\WooCommerce\\Utilities\\FeaturesUtil::
+            get_compatible_plugins_for_feature( 'custom_order_tables' )['compatible'];""")
+    finally:
+        loader.rename(shop.mu_plugins / "mailqueue.php")
+
+    assert declared == ["mailqueue-wordpress/mailqueue.php"]
+    shop.php("resend( $args[0] );", *shop.orders(1))
+    assert len(deliver()) == 2
+
+
 def run_with_stand_in(shop, command):
     code = """
         class WP_CLI {
             static function __callStatic( $name, $arguments ) {
-                if ( 'add_command' === $name ) { $GLOBALS['commands'][ $arguments[0] ] = $arguments[1]; }
+                if ( 'add_command' === $name ) { $GLOBALS[ $arguments[0] ] = $arguments[1]; }
                 elseif ( 'halt' !== $name ) { echo "$arguments[0]\\n"; }
                 in_array( $name, [ 'halt', 'error' ] ) && exit( 1 );
             }
         }
         define( 'WP_CLI', true );"""
-    call = "( new $GLOBALS['commands']['mailqueue']() )->{$args[0]}();"
+    call = "( new $GLOBALS['mailqueue']() )->{$args[0]}();"
     with shop.start(call, command, before=code) as process:
         return process.stdout.read(), process.wait()
 

@@ -1,4 +1,4 @@
-"""The plugin as files: its zip, its syntax, its Czech, and what it must agree on with the service."""
+"""The plugin as files: its zip, its syntax, its Czech, and what it shares with the service."""
 
 import re
 import subprocess

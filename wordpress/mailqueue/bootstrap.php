@@ -22,11 +22,13 @@ spl_autoload_register(
 	}
 );
 
-add_action( 'plugins_loaded', static fn() => load_muplugin_textdomain( 'mailqueue', 'mailqueue/languages' ) );
-add_action(
-	'before_woocommerce_init',
-	static fn() => FeaturesUtil::declare_compatibility( 'custom_order_tables', MAILQUEUE_PLUGIN_FILE )
-);
+// WooCommerce asks this only of ordinary plugins. From a must-use one it logs an error on each request.
+if ( did_action( 'muplugins_loaded' ) ) {
+	add_action(
+		'before_woocommerce_init',
+		static fn() => FeaturesUtil::declare_compatibility( 'custom_order_tables', MAILQUEUE_PLUGIN_FILE )
+	);
+}
 
 Capture::register();
 DirectMail::register();

@@ -28,22 +28,30 @@ final class Kinds {
 	public static function notice( object $email ): void {
 		$known = self::known();
 		if ( ! isset( $known[ self::key( $email ) ] ) && count( $known ) < self::MAX_KINDS ) {
-			update_option( self::OPTION, $known + self::entry( $email ), false );
+			update_option( self::OPTION, $known + array( self::key( $email ) => self::title_of( $email ) ), false );
 		}
 	}
 
 	/** @return array<string, string> Titles by key, for the service's settings. */
 	public static function offered(): array {
-		$kinds = array( self::UNNAMED => __( 'Other WooCommerce mail (with no id)', 'mailqueue' ) );
-		foreach ( WC()->mailer()->get_emails() as $email ) {
+		$kinds  = array( self::UNNAMED => __( 'Other WooCommerce mail (with no id)', 'mailqueue' ) );
+		$emails = WC()->mailer()->get_emails();
+		$uses   = array_count_values( array_map( self::title_of( ... ), $emails ) );
+		foreach ( $emails as $email ) {
+			$title = self::title_of( $email );
+			// "Failed order" is the title both of the shop's mail and of the customer's.
+			if ( $uses[ $title ] > 1 && str_starts_with( self::key( $email ), 'customer_' ) ) {
+				/* translators: %s: a mail's title */
+				$title = sprintf( __( '%s (to the customer)', 'mailqueue' ), $title );
+			}
 			// The refund mail changes its id for a partial refund, and keeps it for the rest of the request.
 			if ( in_array( self::key( $email ), array( 'customer_refunded_order', 'customer_partially_refunded_order' ), true ) ) {
 				$kinds += array(
-					'customer_refunded_order'           => self::title_of( $email ),
+					'customer_refunded_order'           => $title,
 					'customer_partially_refunded_order' => __( 'Partially refunded order', 'mailqueue' ),
 				);
 			}
-			$kinds += self::entry( $email );
+			$kinds += array( self::key( $email ) => $title );
 		}
 		$kinds += self::known();
 		update_option( self::OPTION, $kinds, false );
@@ -52,10 +60,6 @@ final class Kinds {
 
 	private static function known(): array {
 		return (array) get_option( self::OPTION, array() );
-	}
-
-	private static function entry( object $email ): array {
-		return array( self::key( $email ) => self::title_of( $email ) );
 	}
 
 	private static function title_of( object $email ): string {

@@ -64,6 +64,8 @@ class WC_Emails {
 			'customer_completed_order'  => 'Completed order',
 			'cancelled_order'           => 'Cancelled order',
 			'customer_refunded_order'   => 'Refunded order',
+			'failed_order'              => 'Failed order',
+			'customer_failed_order'     => 'Failed order',
 			'customer_reset_password'   => 'Reset password',
 		);
 		foreach ( $titles as $id => $title ) {

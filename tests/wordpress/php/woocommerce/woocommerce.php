@@ -7,8 +7,17 @@
 
 namespace Automattic\WooCommerce\Utilities {
 	class FeaturesUtil {
+		private static $declared = array();
+
 		public static function declare_compatibility( $feature, $file ) {
-			return true;
+			if ( str_starts_with( $file, WPMU_PLUGIN_DIR ) ) {
+				trigger_error( "$file is not a known WordPress plugin." );
+			}
+			self::$declared[ $feature ][] = plugin_basename( $file );
+		}
+
+		public static function get_compatible_plugins_for_feature( $feature ) {
+			return array( 'compatible' => self::$declared[ $feature ] );
 		}
 	}
 
