@@ -25,11 +25,11 @@ def timed(measure: str, action: Callable[[], object]) -> None:
 def measure(server: DatabaseServer) -> None:
     # These import models, which needs Django set up on this server first.
     from mailqueue import obsolete, payload, queue, restock
-    from mailqueue.models import Gate, Mail, Settings
+    from mailqueue.models import Gate, Mail, Notifier, Settings
     from tests.support.shop_tables import ShopTables
     from tests.support.webhook import MailJson
 
-    restock.exchange({"notifiers": [{"id": "notifier", "moves": ["instock"]}]})
+    Notifier.objects.create(key="notifier", moves=["instock"])
     with ShopTables(server) as tables:
         tables.add_products(PRODUCTS, "outofstock", OTHER_META_ROWS)
         tables.sql("ANALYZE TABLE wp_posts, wp_postmeta")

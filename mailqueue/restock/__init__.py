@@ -4,6 +4,7 @@ from mailqueue.restock.capture import Scan
 from mailqueue.restock.controls import retry, run_now, run_scheduled, switch
 from mailqueue.restock.handover import exchange
 from mailqueue.restock.overview import counts, is_stalled, obstacles, warnings
+from mailqueue.restock.report import read_report
 
 __all__ = [
     "Scan",
@@ -11,6 +12,7 @@ __all__ = [
     "exchange",
     "is_stalled",
     "obstacles",
+    "read_report",
     "retry",
     "run_now",
     "run_scheduled",

@@ -3,14 +3,14 @@
 from typing import Any
 
 from mailqueue.models import EventState, Listener, Notifier, Shop, StockEvent, StockStatus
-from mailqueue.restock import events, overview, report
+from mailqueue.restock import events, overview
+from mailqueue.restock.report import Report
 
 
-def exchange(data: Any) -> dict[str, Any] | None:
-    """Answer the `restock` field of the paired shop's sync. Without WooCommerce it sends none."""
-    if data is None:
+def exchange(told: Report | None) -> dict[str, Any] | None:
+    """Answer the `restock` field of the paired shop's sync."""
+    if told is None:
         return None
-    told = report.read(data)
     with Listener.locked() as listener:
         register(listener, told.notifiers)
         for (token, result, error), ids in told.results.items():

@@ -21,7 +21,10 @@ class Report:
     results: dict[tuple[str, str, str], list[int]]
 
 
-def read(data: Any) -> Report:
+def read_report(data: Any) -> Report | None:
+    """A shop without WooCommerce sends none."""
+    if data is None:
+        return None
     if not isinstance(data, dict):
         raise Malformed("restock must be an object")
     notifiers = {

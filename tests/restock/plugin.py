@@ -19,7 +19,8 @@ class Plugin:
 
     def sync(self, *results):
         """Returns the products whose events it was given."""
-        answer = restock.exchange({"notifiers": self.notifiers, "results": list(results)})
+        field = {"notifiers": self.notifiers, "results": list(results)}
+        answer = restock.exchange(restock.read_report(field))
         self.claim, self.events = answer["claim"], answer["events"]
         return [event["product"] for event in self.events]
 

@@ -106,7 +106,7 @@ def test_an_obstacle_leaves_events_pending_and_is_no_stall(restocked, plugin, cl
 
 def test_staffs_switch_outlasts_the_notifiers_absence(plugin):
     restock.switch(Notifier.objects.get(), False)
-    restock.exchange({"notifiers": []})
+    restock.exchange(restock.read_report({"notifiers": []}))
     plugin.sync()
     assert Notifier.objects.values_list("active", "enabled").get() == (True, False)
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mailqueue.models import Notifier
+from mailqueue.models import Notifier, Shop
 from tests.restock.plugin import NOTIFIER
 
 SITE = {"url": "https://example.cz"}
@@ -24,7 +24,7 @@ def test_a_malformed_field_is_refused_with_its_cause(post, field, cause):
     response = post("shop.sync", restock=field, **SITE)
     assert response.status_code == 400
     assert cause in response.json()["error"]
-    assert not Notifier.objects.exists()
+    assert not Shop.load().url
 
 
 def test_any_text_is_kept_as_far_as_it_fits(post):
