@@ -2,7 +2,7 @@
 
 import argparse
 
-from benchmarks import beside_peer, serving
+from benchmarks import at_size, beside_peer, serving
 from tests.support.database_server import DatabaseServer
 
 PARTS = {
@@ -14,6 +14,8 @@ PARTS = {
         serving.caps,
         serving.latency,
         serving.idle,
+        at_size.size,
+        at_size.memory,
     ]
 }
 

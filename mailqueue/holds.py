@@ -6,6 +6,7 @@ Everything here that changes the gate runs under its lock.
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import pairwise
 
 from mailqueue import gate as gates
 from mailqueue import ledger, log, replies
@@ -21,6 +22,7 @@ LONGEST_NAMED_WAIT = timedelta(hours=25)
 HEADROOM = 0.8
 # Fewer mails than this before a throttle say nothing about where the limit is.
 EVIDENCE_MAILS = 3
+EVIDENCE_WINDOWS = {"minute": 5, "hour": 2, "day": 1}
 
 
 @dataclass(frozen=True)
@@ -65,22 +67,23 @@ def impose(
 
 def slow_down(gate: Gate, settings: Settings, reply: Reply) -> None:
     """Come back below the rate that was refused, and work out which cap would have fitted."""
-    taken = ledger.use_since(gate, gate.now - gates.LENGTHS["minute"]).own
-    pace = gates.pace(gate, settings)
+    pace, taken = gates.pace(gate, settings), most_taken(gate, settings, "minute", gate.now)
     refused_rate = min(pace, taken) if taken >= EVIDENCE_MAILS else pace
-    if pace < settings.per_minute:
-        # The last minute may have been mostly the previous hold.
-        refused_rate = max(refused_rate, pace // 2)
     gate.slowed_per_minute, gate.slowed_at = max(1, int(refused_rate * HEADROOM)), None
     advise(gate, settings, replies.named_window(reply) or "minute", gate.now)
 
 
 def advise(gate: Gate, settings: Settings, window: str, refused_at: datetime) -> None:
-    with_direct = gates.counts_direct(settings, window)
-    taken = ledger.use_since(gate, refused_at - gates.LENGTHS[window]).counted(with_direct)
-    taken -= ledger.use_since(gate, refused_at).counted(with_direct)
-    if taken >= EVIDENCE_MAILS:
+    if (taken := most_taken(gate, settings, window, refused_at)) >= EVIDENCE_MAILS:
         gate.advised_window, gate.advised_cap = window, int(taken * HEADROOM)
+
+
+def most_taken(gate: Gate, settings: Settings, window: str, until: datetime) -> int:
+    """The busiest of the last few windows: the very last may have been mostly a hold."""
+    with_direct = gates.counts_direct(settings, window)
+    starts = (until - back * gates.LENGTHS[window] for back in range(EVIDENCE_WINDOWS[window] + 1))
+    totals = [ledger.use_since(gate, start).counted(with_direct) for start in starts]
+    return max(longer - shorter for shorter, longer in pairwise(totals))
 
 
 def lift(gate: Gate, settings: Settings) -> None:

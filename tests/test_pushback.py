@@ -281,3 +281,16 @@ def test_mail_that_was_already_on_its_way_neither_lifts_nor_lengthens_a_hold(clo
         reply = Reply(Stage.END, code, "Rate limit")
         outcomes.record(claim, Result(dict.fromkeys(claim.recipients, reply), 1))
     assert (status.current().hold.until - clock.now()).total_seconds() == 60
+
+
+def test_one_probe_goes_at_a_time_but_a_dead_one_does_not_block_the_next(drain, clock, mail_server):
+    refusals = ["451 Rate limit"]
+    mail_server.on_data = lambda mail: refusals and refusals.pop()
+    MailFactory.create_batch(3)
+    drain()
+    clock.advance(minutes=1)
+    assert turns.take(connected=True).claim
+    drain(seconds=10)
+    assert not mail_server.received
+    drain(seconds=5)
+    assert len(mail_server.received) == 2

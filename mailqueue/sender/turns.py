@@ -1,7 +1,7 @@
 """Asks the gate for the next mail, and claims it if it may go now."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from mailqueue import faults, obsolete, queue, restore
 from mailqueue import gate as gates
@@ -9,6 +9,7 @@ from mailqueue.models import Gate, Mail, Settings, State
 from mailqueue.queue import Claim
 
 PROBE_POLL_SECONDS = 0.5
+PROBE_SILENT_AFTER = timedelta(seconds=12)
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ def take_locked(gate: Gate, *, connected: bool) -> Turn:
     if not (mail := next_mail(gate)):
         soonest = Mail.objects.pending().order_by("not_before").values_list("not_before").first()
         return Turn(wait=until(soonest[0]) if soonest else None, held=bool(gate.hold_since))
-    if gate.hold_since and gates.claimed_recipients():
+    if gate.hold_since and is_probing(gate):
         return Turn(wait=PROBE_POLL_SECONDS, due=True)
 
     settings = Settings.load()
@@ -66,6 +67,12 @@ def next_mail(gate: Gate) -> Mail | None:
         others = due.exclude(pk__in=gate.suspects)
         return others.filter(watched=False).first() or due.order_by("not_before").first()
     return due.first()
+
+
+def is_probing(gate: Gate) -> bool:
+    """Whether a mail is on its way. A claim that is no longer renewed will bring no answer."""
+    fresh = gate.now + queue.claims.LIFE - PROBE_SILENT_AFTER
+    return Mail.objects.claimed().filter(claim_expires_at__gt=fresh).exists()
 
 
 def cancel(gate: Gate, mail: Mail, reason: str) -> Turn:

@@ -1,0 +1,184 @@
+"""Every interface on a small and on a very large queue, and memory at two sizes."""
+
+import contextlib
+import os
+import statistics
+import time
+import uuid
+from collections.abc import Callable, Iterator
+from datetime import UTC, datetime, timedelta
+from functools import partial
+
+import psutil
+import requests
+
+from benchmarks import mails
+from benchmarks.bench import Contestant, installed, median_ms, report
+from benchmarks.filling import fill
+from tests.support.database_server import DatabaseServer
+from tests.support.mail_server import MailServer
+from tests.support.webhook import event
+
+MAILS, LOG = "/admin/mailqueue/mail/", "/admin/mailqueue/logentry/"
+DAY = f"{datetime.now(UTC) - timedelta(days=3):%Y-%m-%d}"
+PAGES = {
+    "Dashboard": "/admin/",
+    "Live counts": "/admin/live/",
+    "List": MAILS,
+    "List, second page": f"{MAILS}?p=2",
+    "Filter: waiting": f"{MAILS}?state=pending",
+    "Filter: failed": f"{MAILS}?state=failed",
+    "Filter: a rare kind": f"{MAILS}?kind=customer_note",
+    "Filter: sent, one kind, one day": f"{MAILS}?state=sent&kind=new_order&since={DAY}&until={DAY}",
+    "Search: a customer": f"{MAILS}?q=c4ca4238a0b9@example.cz",
+    "Search: the owner, a third of all mail": f"{MAILS}?q=owner@example.cz",
+    "Search: an order": f"{MAILS}?q=%23123",
+    "Search: a word of the subject": f"{MAILS}?q=faktura",
+    "A mail's page": f"{MAILS}990/change/",
+    "Log": LOG,
+    "Log: errors": f"{LOG}?level=40",
+    "Settings": "/admin/mailqueue/settings/",
+    "/healthz": "/healthz",
+    "/metrics": "/metrics",
+}
+COMMANDS = [["status"], ["configure"], ["doctor"], ["pause"], ["resume"], ["reap"], ["sweep"]]
+COMMANDS += [["cancel", "--order=320"], ["retry", "--order=320"], ["erase", "eva@example.cz"]]
+
+
+@contextlib.contextmanager
+def filled(
+    server: DatabaseServer, sink: MailServer, ended: int, waiting: int
+) -> Iterator[Contestant]:
+    with installed(server, smtp_port=sink.port, DJANGO_SUPERUSER_PASSWORD="benchmark") as ours:
+        ours.run("createsuperuser", "--noinput", "--username=eva", "--email=eva@example.cz")
+        ours.run("configure", "--per-day=200000")
+        ours.serve("--no-workers")
+        fill(ours, ended, waiting)
+        yield ours
+
+
+def logged_in(ours: Contestant) -> requests.Session:
+    browser = requests.Session()
+    browser.get(f"{ours.url}/admin/login/")
+    form = {"username": "eva", "password": "benchmark"}
+    browser.post(
+        f"{ours.url}/admin/login/", form | {"csrfmiddlewaretoken": browser.cookies["csrftoken"]}
+    )
+    browser.headers["Authorization"] = (
+        "Bearer " + (ours.folder / "data/metrics-token").read_text().strip()
+    )
+    return browser
+
+
+def page(ours: Contestant, path: str) -> Callable[[], None]:
+    browser = logged_in(ours)
+
+    def get() -> None:
+        status = browser.get(ours.url + path, allow_redirects=False).status_code
+        assert status == 200 or path == "/healthz", (path, status)
+
+    return get
+
+
+def sync(ours: Contestant) -> Callable[[], None]:
+    """A busy shop's: 2,000 awaited ids, and 100 direct mails from the last minute."""
+    awaited = [key for (key,) in ours.sql("SELECT uuid FROM mailqueue_mail LIMIT 2000")]
+
+    def post() -> None:
+        times = [datetime.now(UTC) - timedelta(seconds=n / 2) for n in range(100)]
+        direct = [
+            {"id": str(uuid.uuid4()), "sent_at": at.isoformat(), "recipients": 1} for at in times
+        ]
+        data = {"url": "https://example.cz", "awaited": awaited, "direct": direct}
+        assert ours.post(event("shop.sync", **data)).ok
+
+    return post
+
+
+def action_ms(ours: Contestant, name: str, query: str) -> float:
+    """Staff's "select all", confirmed."""
+    browser = logged_in(ours)
+    form = {
+        "action": name,
+        "index": 0,
+        "select_across": 1,
+        "_selected_action": 1,
+        "confirmed": "yes",
+    }
+    form["csrfmiddlewaretoken"] = browser.cookies["csrftoken"]
+    return median_ms(lambda: browser.post(ours.url + MAILS + query, form, allow_redirects=False), 1)
+
+
+def send_ms(ours: Contestant, sink: MailServer) -> float:
+    ours.post_all([mails.order() for _ in range(300)])
+    ours.sql("UPDATE mailqueue_mail SET priority = 1 ORDER BY id DESC LIMIT 300")
+    sink.received.clear()
+    drain = ours.start("drain")
+    sink.wait_for(300, 120)
+    drain.terminate()
+    drain.wait()
+    return 1000 * (sink.received[299].at - sink.received[0].at) / 299
+
+
+def size(server: DatabaseServer) -> None:
+    def both(name: str, small_ms: float, large_ms: float) -> None:
+        report(
+            name, f"{small_ms:,.1f} ms small, {large_ms:,.1f} ms large: {large_ms / small_ms:.2f}x"
+        )
+
+    with (
+        MailServer() as sink,
+        filled(server, sink, 900, 100) as small,
+        filled(server, sink, 900_000, 100_000) as large,
+    ):
+        pair = (small, large)
+        both("Sync", *(median_ms(sync(ours)) for ours in pair))
+        for name, path in PAGES.items():
+            both(name, *(median_ms(page(ours, path)) for ours in pair))
+        for command in COMMANDS:
+            runs = (partial(ours.run, *command, check=False) for ours in pair)
+            both(" ".join(command), *(median_ms(run, 3) for run in runs))
+
+        sends = [[send_ms(ours, sink) for ours in pair] for _ in range(5)]
+        both("One send", *map(statistics.median, zip(*sends, strict=True)))
+        for batch in (1, 100):
+            posts = [
+                [ours.post_all([mails.order() for _ in range(batch)])[0] for ours in pair]
+                for _ in range(30)
+            ]
+            both(
+                f"One intake of {batch}",
+                *(1000 * statistics.median(times) for times in zip(*posts, strict=True)),
+            )
+
+        for name, query in [("retry", "failed"), ("cancel", "pending")]:
+            [(count,)] = large.sql("SELECT COUNT(*) FROM mailqueue_mail WHERE state = %s", [query])
+            report(
+                f"Admin: {name} all {count:,}",
+                f"{action_ms(large, name, f'?state={query}'):,.0f} ms",
+            )
+
+
+def peak_megabytes(ours: Contestant, *arguments: str) -> float:
+    process = ours.start(*arguments)
+    return os.wait4(process.pid, 0)[2].ru_maxrss / 1024
+
+
+def memory(server: DatabaseServer) -> None:
+    for count in (10_000, 100_000):
+        with MailServer() as sink, filled(server, sink, count, count // 20) as ours:
+            workers = psutil.Process(ours.started[0].pid).children(recursive=True)
+            started = time.perf_counter()
+            assert logged_in(ours).get(f"{ours.url}{MAILS}export/").content.count(b"\n") > count
+            seconds = time.perf_counter() - started
+            export = max(worker.memory_info().rss for worker in workers) / 2**20
+            drain = peak_megabytes(ours, "drain")
+            ours.sql("UPDATE mailqueue_mail SET finished_at = finished_at - INTERVAL 60 DAY")
+            started = time.perf_counter()
+            sweep = peak_megabytes(ours, "sweep")
+            assert not ours.sql("SELECT id FROM mailqueue_mail LIMIT 1")
+            report(
+                f"Memory: export and sweep of {count:,}, drain of {count // 20:,}",
+                f"{export:.0f} MB in {seconds:.1f} s, {sweep:.0f} MB in"
+                f" {time.perf_counter() - started:.1f} s, {drain:.0f} MB",
+            )

@@ -1,0 +1,66 @@
+"""Fills an installation with six days of history and a backlog, far faster than intake could."""
+
+from benchmarks.bench import Contestant
+from tests.support.webhook import MailJson
+
+HISTORY_SECONDS = 6 * 86400
+
+
+def multiply(ours: Contestant, table: str, count: int, **values: str) -> None:
+    """Add copies of the table's first row. The values are SQL, in which `seq` counts from 2."""
+    names = [name for name, *_ in ours.sql(f"SHOW COLUMNS FROM mailqueue_{table}")]
+    values = {name: f"first.`{name}`" for name in names} | {"id": "seq"} | values
+    ours.sql(
+        f"INSERT INTO mailqueue_{table} ({', '.join(f'`{name}`' for name in values)})"
+        f" SELECT {', '.join(values.values())}"
+        f" FROM (SELECT * FROM mailqueue_{table} ORDER BY id LIMIT 1) first, seq_2_to_{count}"
+        " ORDER BY seq"
+    )
+
+
+def fill(ours: Contestant, ended: int, waiting: int) -> None:
+    """Of the ended mail, one in fifty failed. These rows have short bodies.
+
+    The installation must be serving, with no workers, and have a mail server.
+    """
+    ours.enqueue([MailJson(subject="Objednávka je vyřízená")])
+    ours.run("drain")
+    count = ended + waiting
+    when = f"UTC_TIMESTAMP(6) - INTERVAL ({count} - seq) * {HISTORY_SECONDS / count} SECOND"
+    multiply(
+        ours,
+        "mail",
+        count,
+        uuid="INSERT(INSERT(INSERT(INSERT(MD5(seq), 9, 0, '-'), 14, 0, '-'), 19, 0, '-'),"
+        " 24, 0, '-')",
+        kind="CASE WHEN seq MOD 5000 = 0 THEN 'customer_note' WHEN seq MOD 3 = 0"
+        " THEN 'new_order' ELSE 'customer_completed_order' END",
+        subject="CONCAT(first.subject, ' ', seq DIV 3)",
+        order_id="seq DIV 3",
+        state=f"IF(seq > {ended}, 'pending', IF(seq MOD 50, 'sent', 'failed'))",
+        unsent=f"seq > {ended} OR seq MOD 50 = 0",
+        finished_at=f"IF(seq > {ended}, NULL, {when})",
+        **dict.fromkeys(["created_at", "queued_at", "waiting_since", "not_before"], when),
+    )
+    multiply(
+        ours,
+        "recipient",
+        count,
+        mail_id="seq",
+        address="IF(seq MOD 3, CONCAT(LEFT(MD5(seq DIV 3), 12), '@example.cz'),"
+        " 'owner@example.cz')",
+        state=f"IF(seq > {ended}, 'pending', IF(seq MOD 50, 'sent', 'failed'))",
+    )
+    multiply(ours, "bodychunk", count, mail_id="seq")
+    multiply(ours, "event", ended, mail_id="seq")
+    ours.sql("DELETE FROM mailqueue_logentry WHERE id > 1")
+    multiply(ours, "logentry", count // 10, mail_id="seq * 10", level="20 + 10 * (seq MOD 3)")
+
+    attempts = ended // 6
+    ours.sql("UPDATE mailqueue_ledgerentry SET ended_at = UTC_TIMESTAMP() - INTERVAL 1 DAY")
+    spread = f"UTC_TIMESTAMP(6) - INTERVAL ({attempts} - seq) * {86400 / attempts} SECOND"
+    multiply(ours, "ledgerentry", attempts, ended_at=spread, own_total="seq", total="seq")
+    ours.sql("UPDATE mailqueue_gate SET own_total = %s, total = %s", [attempts, attempts])
+    ours.sql("UPDATE mailqueue_tally SET sent = %s", [ended - ended // 50])
+    for (table,) in ours.sql("SHOW TABLES"):
+        ours.sql(f"ANALYZE TABLE {table}")
