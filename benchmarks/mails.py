@@ -1,4 +1,7 @@
-"""Order mails of about 13 KB, each different, shaped as each contestant takes them."""
+"""Order mails of about 13 KB, each different, shaped as each contestant takes them.
+
+They compress to about a fifth, as WooCommerce's own do.
+"""
 
 import random
 import secrets
@@ -57,13 +60,13 @@ def order(size: int = 13_000) -> dict[str, Any]:
     number = chance.randrange(10_000, 99_999)
     styles = [
         "; ".join(f"{name}: {chance.choice(values)}" for name, values in PROPERTIES.items())
-        for _ in range(6)
+        for _ in range(12)
     ]
     rows = [f'<h1>Objednávka č. {number}</h1><a href="https://example.cz/{secrets.token_hex()}">']
     weight = 0
     while weight < size - 700:
         price = chance.randrange(20, 9000)
-        rows.append(f'<tr><td style="{chance.choice(styles)}">{words(7)} {price} Kč</td></tr>')
+        rows.append(f'<tr><td style="{chance.choice(styles)}">{words(12)} {price} Kč</td></tr>')
         weight += len(rows[-1].encode()) + 2
     return {
         "sender": SENDER,

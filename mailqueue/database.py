@@ -2,6 +2,7 @@
 
 import logging
 import time
+from binascii import hexlify
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
@@ -15,6 +16,8 @@ logger = logging.getLogger(__name__)
 # A lost connection, a deadlock or a lock time-out: trying again can help.
 Unavailable = (OperationalError, InterfaceError)
 RECONNECT_SECONDS = 0.25
+# Under the lowest `max_allowed_packet` that hosts set.
+MAX_STATEMENT_BYTES = 768 * 1024
 
 
 def insert(
@@ -22,8 +25,7 @@ def insert(
 ) -> None:
     """Insert rows of ready database values; other columns get `shared`, or their default.
 
-    Unlike `bulk_create`, this builds no instances, and the driver keeps each statement
-    small enough for a low `max_allowed_packet`.
+    Unlike `bulk_create`, this builds no instances and keeps each statement small.
     """
     fields = {f.attname: f for f in model._meta.concrete_fields if not f.primary_key}
     varying = [fields.pop(name) for name in names]
@@ -33,12 +35,44 @@ def insert(
     )
     quote = connection.ops.quote_name
     columns = [quote(str(field.column)) for field in (*varying, *fields.values())]
+    head = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(columns)}) VALUES "
     with connection.cursor() as cursor:
-        cursor.executemany(
-            f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(columns)})"
-            f" VALUES ({', '.join(['%s'] * len(columns))})",
-            [row + rest for row in rows],
-        )
+        if connection.vendor == "mysql":
+            for values in mysql_values(rows, rest):
+                cursor.execute(head.encode() + values)
+        else:
+            marks = ", ".join(["%s"] * len(columns))
+            cursor.executemany(f"{head}({marks})", [row + rest for row in rows])
+
+
+def mysql_values(rows: Iterable[tuple], rest: tuple) -> Iterator[bytes]:
+    """Lists of rows for one statement each.
+
+    The driver's `executemany` would escape the shared values again for every row, and a body
+    letter by letter as if it were text, which the server must then read the same way.
+    """
+    driver = connection.connection
+    writers: dict[type, Callable[[Any], bytes]] = {
+        bytes: lambda data: b"x'%b'" % hexlify(data),
+        int: b"%d".__mod__,
+        str: driver.string_literal,
+    }
+
+    def literals(values: tuple) -> list[bytes]:
+        return [writers.get(type(value), driver.literal)(value) for value in values]
+
+    tail = literals(rest)
+    statement: list[bytes] = []
+    size = 0
+    for row in rows:
+        values = b"(%b)" % b",".join(literals(row) + tail)
+        if statement and size + len(values) > MAX_STATEMENT_BYTES:
+            yield b",".join(statement)
+            statement, size = [], 0
+        statement.append(values)
+        size += len(values)
+    if statement:
+        yield b",".join(statement)
 
 
 def batches(queryset: models.QuerySet) -> Iterator[list[int]]:

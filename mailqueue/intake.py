@@ -20,7 +20,8 @@ def enqueue(data: dict[str, Any]) -> dict[str, Any]:
 
     checked = [check(item) for item in items]
     # Read first: once the mails are committed, nothing may turn the answer into a 503.
-    current_policy, settings = policy.current(), Settings.load()
+    settings = Settings.load()
+    current_policy = policy.current(settings)
     errors = [mail for mail in checked if isinstance(mail, str)]
     for error in dict.fromkeys(errors):
         log.error("mail_refused_at_intake", error=error)

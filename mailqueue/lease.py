@@ -4,7 +4,7 @@ The lease only saves work: the gate keeps any number of senders correct.
 """
 
 import secrets
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db.models import Q, QuerySet
 
@@ -20,14 +20,14 @@ def beat() -> None:
     Worker.objects.update(heartbeat_at=clock.now())
 
 
-def unleased() -> QuerySet[Worker]:
-    return Worker.objects.filter(Q(lease_token="") | Q(lease_expires_at__lte=clock.now()))
+def unleased(now: datetime) -> QuerySet[Worker]:
+    return Worker.objects.filter(Q(lease_token="") | Q(lease_expires_at__lte=now))
 
 
 def ask_for_wake_up() -> bool:
     """True for the one caller who should queue it. A running sender needs none."""
     now = clock.now()
-    unwoken = unleased().filter(Q(woken_at=None) | Q(woken_at__lte=now - WAKE_UP_LIFE))
+    unwoken = unleased(now).filter(Q(woken_at=None) | Q(woken_at__lte=now - WAKE_UP_LIFE))
     return bool(unwoken.update(woken_at=now))
 
 
@@ -35,7 +35,7 @@ def take() -> str | None:
     now = clock.now()
     token = secrets.token_hex(16)
     Worker.objects.update(heartbeat_at=now, woken_at=None)
-    return token if unleased().update(lease_token=token, lease_expires_at=now + LIFE) else None
+    return token if unleased(now).update(lease_token=token, lease_expires_at=now + LIFE) else None
 
 
 def renew(token: str) -> None:

@@ -3,10 +3,12 @@
 import binascii
 import re
 import uuid
-import zlib
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
+
+# Unpacking is intake's largest cost in this process, and zlib-ng does it in two thirds of the time.
+from zlib_ng import zlib_ng as zlib
 
 from mailqueue import addresses, limits, mime
 from mailqueue.models import Kind

@@ -6,8 +6,8 @@ from mailqueue.limits import MAX_MAIL_BYTES
 from mailqueue.models import Kind, Settings
 
 
-def current() -> dict[str, Any]:
-    settings = Settings.load()
+def current(settings: Settings | None = None) -> dict[str, Any]:
+    settings = settings or Settings.load()
     handled = Kind.objects.filter(handled=True).order_by("key").values_list("key", flat=True)
     return {
         "mode": settings.mode,

@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from django.db import models
+from django.db import connection, models
 
 
 class Singleton(models.Model):
@@ -16,5 +16,10 @@ class Singleton(models.Model):
 
     @classmethod
     def load(cls, *, lock: bool = False) -> Self:
-        rows = cls._default_manager
-        return (rows.select_for_update() if lock else rows).get_or_create(pk=1)[0]
+        # Every send loads several of these, and building the query costs more than running it.
+        locking = " FOR UPDATE" if lock and connection.features.has_select_for_update else ""
+        for row in cls._default_manager.raw(
+            f"SELECT * FROM {cls._meta.db_table} WHERE id = 1{locking}"
+        ):
+            return row  # type: ignore[no-any-return]
+        return cls._default_manager.get_or_create(pk=1)[0]

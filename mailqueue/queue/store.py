@@ -21,11 +21,17 @@ def add(mails: Sequence[NewMail]) -> dict[str, int]:
     while True:
         try:
             with transaction.atomic():
-                return insert(unseen(unique), priorities)
+                # A repeat is rare, so the first try leaves it to the unique key to notice one.
+                keys = insert(unseen(unique) if tries else unique, priorities)
+                # After the insert, or a mail deleted in between would be in neither table.
+                if Tombstone.objects.filter(uuid__in=keys).exists():
+                    raise IntegrityError("A deleted mail had this id")
+                faults.reach(faults.Point.INTAKE_UNCOMMITTED)
+                return keys
         except (IntegrityError, OperationalError) as error:
-            # Another request is storing the same ids; the next look will find them.
-            raced = isinstance(error, IntegrityError) or error.args[0] == DEADLOCK
-            if not raced or (tries := tries + 1) == TRIES:
+            # Two requests with the same ids can also deadlock.
+            is_repeat = isinstance(error, IntegrityError) or error.args[0] == DEADLOCK
+            if not is_repeat or (tries := tries + 1) == TRIES:
                 raise
 
 
@@ -81,5 +87,4 @@ def insert(mails: list[NewMail], priorities: dict[str, int]) -> dict[str, int]:
             for start in range(0, len(mail.packed), BodyChunk.MAX_BYTES)
         ),
     )
-    faults.reach(faults.Point.INTAKE_UNCOMMITTED)
     return keys
