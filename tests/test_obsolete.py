@@ -135,7 +135,7 @@ def test_a_connection_lost_in_the_read_claims_nothing_without_the_gate(tables, a
     killed = []
 
     def lose_connection(execute, sql, *rest):
-        if "wp_posts" in sql and not killed:
+        if "wp_posts" in str(sql) and not killed:
             killed.append(tables.sql(f"KILL {connection.connection.thread_id()}"))
         return execute(sql, *rest)
 
