@@ -63,7 +63,7 @@ class Migration(migrations.Migration):
                 ("hold_until", models.DateTimeField(null=True)),
                 ("hold_reply", models.TextField(blank=True)),
                 ("hold_strikes", models.PositiveIntegerField(default=0)),
-                ("suspects", models.JSONField(default=dict)),
+                ("suspects", models.JSONField(default=list)),
                 ("slowed_per_minute", models.PositiveIntegerField(null=True)),
                 ("slowed_at", models.DateTimeField(null=True)),
                 ("advised_window", models.CharField(blank=True, max_length=6)),
@@ -558,7 +558,12 @@ class Migration(migrations.Migration):
                     "doubts",
                     models.PositiveSmallIntegerField(default=0, verbose_name="times in doubt"),
                 ),
-                ("watched", models.BooleanField(default=False)),
+                (
+                    "suspicion",
+                    models.PositiveSmallIntegerField(
+                        choices=[(0, "None"), (1, "Some"), (2, "Proved")], default=0
+                    ),
+                ),
                 ("forced", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(verbose_name="created")),
                 ("queued_at", models.DateTimeField(db_index=True, verbose_name="queued")),
