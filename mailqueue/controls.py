@@ -33,7 +33,8 @@ def resume(actor: str = "") -> None:
             log.info("resumed", actor=actor)
         gate.paused_at = None
         restore.accept(gate)
-        queue.make_due(gate, map(int, gate.suspects))
+        queue.make_due(gate, gate.suspect_keys)
+        gate.suspects = []
         gate.slowed_per_minute = gate.slowed_at = None
         holds.clear(gate)
 
@@ -41,6 +42,7 @@ def resume(actor: str = "") -> None:
 def cancel_revived(actor: str = "") -> int:
     """After a restore: cancel the mail that may have gone already, and send the rest."""
     with Gate.locked() as gate:
+        restore.check(gate)
         if not gate.restored_through:
             return 0
         revived = restore.revived(gate, gate.restored_through)
@@ -56,7 +58,7 @@ def probe_now() -> None:
     with Gate.locked() as gate:
         if gate.hold_reason == HoldReason.TRANSPORT:
             gate.hold_until = gate.now
-            queue.make_due(gate, map(int, gate.suspects))
+            queue.make_due(gate, gate.suspect_keys)
 
 
 def logged(code: str, change: Callable[..., int]) -> Callable[[MailQuerySet, str], int]:
@@ -110,8 +112,7 @@ def change_settings(values: Mapping[str, Any], actor: str = "") -> None:
             settings.caps_saved_at = gate.now
         if CAPS & changed:
             # Staff have acted on the server's throttle, so their cap replaces our guess.
-            gate.slowed_per_minute = gate.slowed_at = gate.advised_cap = None
-            gate.advised_window = ""
+            holds.forget_throttle(gate)
         settings.save(update_fields=[*changed, "caps_saved_at"])
         for name in sorted(changed):
             new = getattr(settings, name)

@@ -80,8 +80,10 @@ def troubles(status: Status) -> list[Trouble]:
 
 def is_stalled(status: Status) -> bool:
     """Whether the gate has stood open, for mail that was due, since a while ago."""
-    if status.hold or not status.opening:
+    if status.hold or not status.waiting:
         return False
+    if Mail.objects.abandoned(status.now - STALLED_AFTER).exists():
+        return True
     earlier = copy.copy(status.gate)
     earlier.now = status.now - STALLED_AFTER
     if earlier.last_attempt_at and earlier.last_attempt_at > earlier.now:

@@ -19,6 +19,7 @@ BACK_OFF = {
     HoldReason.TRANSPORT: (timedelta(seconds=5), timedelta(minutes=5)),
 }
 LONGEST_NAMED_WAIT = timedelta(hours=25)
+SECOND_OPINION_AFTER = timedelta(minutes=5)
 HEADROOM = 0.8
 # Fewer mails than this before a throttle say nothing about where the limit is.
 EVIDENCE_MAILS = 3
@@ -44,6 +45,15 @@ def current(gate: Gate) -> Hold | None:
 def back_off(reason: HoldReason, strikes: int) -> timedelta:
     first, longest = BACK_OFF[reason]
     return min(longest, first * (1 << min(max(strikes - 1, 0), 10)))
+
+
+def next_probe(gate: Gate) -> datetime:
+    """The hold's time, unless one mail's word is all there is for a long one."""
+    if not (gate.hold_since and gate.hold_until):
+        return gate.now
+    if gate.hold_strikes == len(gate.suspects) == 1:
+        return min(gate.hold_until, gate.hold_since + SECOND_OPINION_AFTER)
+    return gate.hold_until
 
 
 def impose(
@@ -84,6 +94,11 @@ def most_taken(gate: Gate, settings: Settings, window: str, until: datetime) -> 
     starts = (until - back * gates.LENGTHS[window] for back in range(EVIDENCE_WINDOWS[window] + 1))
     totals = [ledger.use_since(gate, start).counted(with_direct) for start in starts]
     return max(longer - shorter for shorter, longer in pairwise(totals))
+
+
+def forget_throttle(gate: Gate) -> None:
+    gate.slowed_per_minute = gate.slowed_at = gate.advised_cap = None
+    gate.advised_window = ""
 
 
 def lift(gate: Gate, settings: Settings) -> None:

@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from email.errors import HeaderParseError
+from email.errors import MessageError
 from email.header import decode_header, make_header
 
 from mailqueue.limits import MAX_SUBJECT_LENGTH
@@ -26,7 +26,7 @@ def subject(message: bytes) -> str:
         return ""
     # Encoded, a character takes at most twelve bytes, and the words around it a few more.
     text = " ".join(found[1][: MAX_SUBJECT_LENGTH * 20].decode(errors="replace").split())
-    with contextlib.suppress(HeaderParseError, LookupError, ValueError):
+    with contextlib.suppress(MessageError, LookupError, ValueError):
         text = str(make_header(decode_header(text)))
     return " ".join(text.split())[:MAX_SUBJECT_LENGTH].encode(errors="replace").decode()
 

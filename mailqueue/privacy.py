@@ -13,8 +13,11 @@ from mailqueue.models import Gate, LogEntry, Mail, MailQuerySet, Recipient, Stat
 def mails_to(address: str) -> MailQuerySet:
     """Raises ValueError for what is not an address."""
     address = addresses.clean(address.strip()).lower()
-    # Compared again here, because MySQL takes jiri@ and jiří@ for the same address.
-    similar = Recipient.objects.filter(address__iexact=address).values_list("mail", "address")
+    # Compared again here: MySQL takes jiri@ for jiří@, and SQLite does not take Š for š.
+    like = Q(address__iexact=address)
+    if not address.isascii():
+        like = Q(address__iendswith=address[address.rindex("@") :])
+    similar = Recipient.objects.filter(like).values_list("mail", "address")
     return Mail.objects.filter(pk__in=[pk for pk, to in similar if to.lower() == address])
 
 

@@ -64,17 +64,24 @@ MAIL_TOO_BIG = wording(
     r"max(imum|\.)? (allowed |permitted )?size",
 )
 ENVELOPE_TOO_BIG = wording(
-    r"too many (recipients|rcpts?)(?!.{0,40}\b(from|hour|day|minute|sent)\b)",
+    r"too many (recipients|rcpts?)",
     r"recipients (per|in (this|one|a)) (message|mail|transaction)",
 )
 RECIPIENT_OVER_LIMIT = wording(
-    r"\b[45]\.2\.(1|2|12[12])\b(?!.*(submission|sender'?s? .{0,20}(quota|limit)))",
-    r"\b[45]\.1\.1\b",
-    r"mail ?box.{0,30}(full|size|quota|over)|inbox is full",
-    r"\brecipients?'?s? (has |have |is |domain |hourly |daily )*(quota|exceeded|over)",
-    r"is receiving (mail|too)|trying to (contact|reach)|to this recipient",
-    r"\buser (is )?over ?quota|storage (allocation|space)",
+    r"\b[45]\.2\.12[12]\b",
+    r"\brecipient (has|is) |recipient'?s? domain|(this|that|the) (recipient|destination)",
+    r"is receiving (mail|too)|trying to (contact|reach)",
     r"gr[ae]y.?list|suppression",
+)
+MAILBOX_FULL = wording(
+    r"\b[45]\.2\.[12]\b|\b[45]\.1\.1\b",
+    r"mail ?box.{0,30}(full|size|quota|over)|inbox is full",
+    r"\brecipient (quota|over)|\buser (is )?over ?quota|storage (allocation|space)",
+)
+# With any of these, "mailbox full" or "too many recipients" is said of our own account.
+OUR_SIDE = wording(
+    r"sender|sending|submission|throttl|\bhelo\b|recipients from|\bsent\b",
+    r"\b(minutes?|hours?|hourly|days?|daily|today)\b",
 )
 OVER_LIMIT = wording(
     r"\b[45]\.(4\.5|7\.28)\b",
@@ -88,7 +95,7 @@ SET_UP = wording(
     r"\b[45]\.(1\.[78]|7\.(8|9|57|139))\b|\b4\.3\.1\b",
     r"authenticat|authori[sz]|not logged in|credentials|password|starttls|encryption",
     r"\brelay(ing)?\b.{0,30}(denied|disallowed|not|prohibited)|(unable|not \w+) to relay",
-    r"sender (address |domain )?(rejected|denied|refused|verif|not|is not)|send ?as ?denied",
+    r"\bsender\b|\bhelo\b|send ?as ?denied",
     r"from (address|header|domain)|not verified|unverified|not (yet )?activated",
     r"(your|this|smtp|sending) account.{0,40}(suspend|disabled|blocked|locked)",
     r"(outgoing|outbound) .{0,60}(suspend|disabled|blocked)|client host .{0,40}(rejected|blocked)",
@@ -116,13 +123,10 @@ def read(reply: Reply) -> Reading:
     if not reply.code:
         return Reading(Verdict.TRANSPORT)
 
-    text = plain(reply)
+    text = plain(reply.text)
     this_mail = Verdict.REJECT if reply.code >= 500 else Verdict.RETRY
-    if not is_about_session(reply):
-        if MAIL_TOO_BIG.search(text) or ENVELOPE_TOO_BIG.search(text):
-            return Reading(this_mail)
-        if reply.stage != Stage.MAIL and RECIPIENT_OVER_LIMIT.search(text):
-            return Reading(this_mail)
+    if not is_about_session(reply) and is_limit_of_this_mail(reply):
+        return Reading(this_mail)
     if OVER_LIMIT.search(text) and not re.search(r"time ?(out|limit)", text, re.IGNORECASE):
         return Reading(Verdict.THROTTLE)
     if reply.code == 421 and text.startswith("4.7."):
@@ -135,8 +139,21 @@ def read(reply: Reply) -> Reading:
     return Reading(this_mail, recognised=bool(about_mail.search(text)))
 
 
-def plain(reply: Reply) -> str:
-    return NOISE.sub(" ", reply.text[:MAX_REPLY_LENGTH])
+def is_limit_of_this_mail(reply: Reply) -> bool:
+    """It speaks of a limit, but one on the mail or its recipient rather than on the account."""
+    text = plain(reply.text)
+    if MAIL_TOO_BIG.search(text):
+        return True
+    if reply.stage == Stage.MAIL:
+        return False
+    if RECIPIENT_OVER_LIMIT.search(text):
+        return True
+    is_full = MAILBOX_FULL.search(text) or (reply.stage == Stage.RCPT and reply.code == 552)
+    return bool(is_full or ENVELOPE_TOO_BIG.search(text)) and not OUR_SIDE.search(text)
+
+
+def plain(text: str) -> str:
+    return NOISE.sub(" ", text[:MAX_REPLY_LENGTH])
 
 
 def is_about_session(reply: Reply) -> bool:
@@ -145,13 +162,14 @@ def is_about_session(reply: Reply) -> bool:
 
 
 def asks_for_smaller_envelope(reply: Reply) -> bool:
-    return reply.stage == Stage.RCPT and bool(ENVELOPE_TOO_BIG.search(reply.text))
+    is_too_big = reply.stage == Stage.RCPT and ENVELOPE_TOO_BIG.search(reply.text)
+    return bool(is_too_big) and is_limit_of_this_mail(reply)
 
 
-def gist(reply: Reply) -> str:
-    """The reply without what differs from mail to mail, such as addresses and queue ids."""
+def gist(reply: str) -> str:
+    """A whole reply without what differs from mail to mail, such as addresses and queue ids."""
     words = re.sub(r"\S*\d\S*|\b[A-Z]{6,}\b", " ", plain(reply))
-    return " ".join([str(reply.code), *re.findall(r"\w+", words.lower())])[:100]
+    return " ".join([reply[:3], *re.findall(r"\w+", words.lower())])[:100]
 
 
 UNIT_SECONDS = {"s": 1, "m": 60, "h": 60 * 60, "d": 24 * 60 * 60}
@@ -186,5 +204,5 @@ def named_time(reply: Reply, now: datetime) -> datetime | None:
 
 def named_window(reply: Reply) -> str | None:
     """The period of the limit that the reply speaks of, if it names one."""
-    text = DELAY.sub("", plain(reply))
+    text = DELAY.sub("", plain(reply.text))
     return next((name for name, pattern in WINDOWS.items() if pattern.search(text)), None)

@@ -10,8 +10,9 @@ from pathlib import Path
 
 from django.conf import settings
 
+from mailqueue import gate as gates
 from mailqueue import log
-from mailqueue.models import Gate, Mail, MailQuerySet
+from mailqueue.models import Gate, Mail, MailQuerySet, Settings
 
 logger = logging.getLogger(__name__)
 
@@ -55,11 +56,20 @@ def is_behind(gate: Gate, newest: datetime | None) -> bool:
 
 
 def check(gate: Gate) -> None:
-    """Under the gate's lock: pause if the database is behind and has mail that may have gone."""
+    """Under the gate's lock: pause if the database is behind, and sending could do harm."""
     newest = remembered()
-    if newest and is_behind(gate, newest) and revived(gate, newest).exists():
+    if not (newest and is_behind(gate, newest)):
+        return
+    if revived(gate, newest).exists() or may_exceed_cap(gate, newest):
         gate.paused_at, gate.restored_through = gate.now, newest
         log.warning("restored")
+
+
+def may_exceed_cap(gate: Gate, newest: datetime) -> bool:
+    """The ledger has lost attempts that the host still counts, and mail is waiting."""
+    longest = gates.windows(Settings.load())[-1].length
+    is_counted = gate.last_attempt_at and newest > gate.now - longest
+    return bool(is_counted) and Mail.objects.waiting().exists()
 
 
 def accept(gate: Gate) -> None:

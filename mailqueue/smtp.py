@@ -212,7 +212,8 @@ class Connection:
 
 def is_farewell(reply: Reply) -> bool:
     """How a connection that the server closed while it was idle answers the next mail."""
-    return reply.stage == Stage.MAIL and reply.code in {0, 421} and not reply.own_fault
+    is_closing = reply.code in {0, 421} or reply.text.startswith("4.4.2")
+    return reply.stage == Stage.MAIL and is_closing and not reply.own_fault
 
 
 def exposes_password(client: smtplib.SMTP) -> bool:

@@ -54,7 +54,6 @@ def send() -> None:
     sender = Sender(token)
     with sender.stopping_on_signals(signal.SIGTERM):
         try:
-            reaper.take_back_claims()
             ending = sender.run(SEND_SECONDS, waits_for=is_soon)
         finally:
             lease.give_up(token)

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from mailqueue import mime, smtp
 from mailqueue.models import Mail, State
 from tests.support.factories import MailFactory
+from tests.support.mail_server import HANG_UP
 from tests.support.webhook import MailJson, message
 
 BODIES = {
@@ -85,10 +86,11 @@ def test_a_connection_carries_ten_mails(uncapped, drain, mail_server, pipelining
     assert [peers.count(peer) for peer in dict.fromkeys(peers)] == [10, 10, 5]
 
 
-def test_a_connection_closed_while_idle_costs_the_mail_nothing(mail_server):
+@pytest.mark.parametrize("farewell", ["421 Closing", "451 4.4.2 Timeout waiting for data", HANG_UP])
+def test_a_connection_closed_while_idle_costs_the_mail_nothing(mail_server, farewell):
     connection = smtp.Connection()
     connection.send("shop@example.cz", ["a@example.cz"], message(), lambda: True)
-    refusals = ["421 4.4.2 Error: timeout exceeded"]
+    refusals = [farewell]
     mail_server.on_mail = lambda sender: refusals and refusals.pop()
 
     result = connection.send("shop@example.cz", ["b@example.cz"], message(), lambda: True)

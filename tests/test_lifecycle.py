@@ -9,7 +9,7 @@ from django_q.models import Schedule
 from mailqueue import controls, privacy, reaper, retention, status, tasks
 from mailqueue.models import BodyChunk, LedgerEntry, LogEntry, Mail, Settings, State, Tombstone
 from mailqueue.replies import Reply, Stage
-from mailqueue.sender import Ending, Sender, outcomes, turns
+from mailqueue.sender import Ending, Sender, outcomes, send_test, turns
 from mailqueue.smtp import Result
 from tests.support.factories import MailFactory
 from tests.support.webhook import MailJson, message
@@ -226,3 +226,45 @@ def test_erasing_a_person_leaves_only_ids_and_spares_others(post, drain, clock, 
     replies = [line.reply for line in LogEntry.objects.exclude(reply="")]
     assert replies == ["550 5.1.1 <jana@example.cz>: User unknown"]
     assert post("mail.enqueue", mails=[gone]).json()["results"][0]["result"] == "duplicate"
+
+
+def test_erasing_knows_the_case_of_every_letter():
+    MailFactory(recipients=["Šárka@example.cz"])
+    MailFactory(recipients=["sarka@example.cz"])
+    assert privacy.erase("šárka@example.cz") == 1
+
+
+@pytest.mark.parametrize("first", ["cancel", "test mail"])
+def test_a_restore_is_noticed_whatever_is_run_first(drain, clock, mail_server, first):
+    MailFactory(subject="old")
+    with transaction.atomic():
+        drain()
+        transaction.set_rollback(True)
+    clock.advance(hours=1)
+    if first == "test mail":
+        send_test("shop@example.cz", "eva@example.cz")
+    assert controls.cancel_revived("eva") == 1
+    drain()
+    assert mail_server.subjects.count("old") == 1
+
+
+def test_a_restore_that_lost_part_of_the_hours_ledger_pauses_new_mail(drain, clock, mail_server):
+    controls.change_settings({"per_hour": 2})
+    MailFactory()
+    drain()
+    with transaction.atomic():
+        MailFactory()
+        drain()
+        transaction.set_rollback(True)
+    clock.advance(minutes=5)
+    MailFactory()
+    assert drain() == Ending.HELD
+    assert len(mail_server.received) == 2
+
+
+def test_a_sender_alone_takes_back_a_dead_claim(drain, clock, mail_server):
+    MailFactory()
+    turns.take(connected=True)
+    clock.advance(minutes=1)
+    drain()
+    assert len(mail_server.received) == 1

@@ -10,6 +10,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from mailqueue import alerts, controls, health, lease, status
 from mailqueue.models import Shop
+from mailqueue.sender import turns
 from tests.support.factories import MailFactory
 from tests.support.mail_server import MailServer
 
@@ -157,3 +158,10 @@ def test_an_alert_by_mail_goes_past_the_paused_queue(settings):
         )
         assert alerts.send_test()
     assert (other.recipients, other.subjects) == (["eva@example.cz"], ["Mail queue: test alert"])
+
+
+def test_a_claim_that_nobody_takes_back_is_a_stall(clock):
+    MailFactory()
+    turns.take(connected=True)
+    clock.advance(minutes=5)
+    assert troubles() == ["stalled"]

@@ -2,28 +2,15 @@
 
 import pytest
 
-from mailqueue import controls, mime, status
-from mailqueue.models import BodyChunk, Mail, State
-from mailqueue.replies import Reply, Stage
-from mailqueue.sender import Ending, outcomes, turns
-from mailqueue.smtp import Result
+from mailqueue import controls, status
+from mailqueue.models import Mail, State
+from mailqueue.sender import Ending
 from tests.support.factories import MailFactory
 from tests.support.mail_server import HANG_UP
+from tests.support.refusals import always, only_for, states
 from tests.support.webhook import MailJson
 
 pytestmark = pytest.mark.usefixtures("uncapped")
-
-
-def states():
-    return list(Mail.objects.order_by("pk").values_list("state", flat=True))
-
-
-def always(reply):
-    return lambda value: reply
-
-
-def only_for(address, reply):
-    return lambda value: reply if address in getattr(value, "recipients", [value]) else None
 
 
 @pytest.mark.parametrize("stage", ["on_mail", "on_rcpt", "on_data"])
@@ -187,58 +174,6 @@ def test_recipients_past_the_servers_envelope_limit_follow_at_no_cost(drain, mai
     assert Mail.objects.values_list("state", "attempts").get() == (State.SENT, 0)
 
 
-def test_an_unrecognised_refusal_is_the_mails_own_once_another_passes(drain, mail_server):
-    mail_server.on_data = only_for("odd@example.cz", "554 Computer says no")
-    MailFactory(to="odd@example.cz")
-    MailFactory()
-    drain()
-    assert states() == [State.FAILED, State.SENT]
-
-
-@pytest.mark.parametrize("poisoned", [1, 6])
-@pytest.mark.parametrize(
-    ("stage", "reply"),
-    [
-        ("on_data", "451 4.7.1 Rate limit exceeded"),
-        ("on_data", "554 Computer says no"),
-        ("on_rcpt", "554 5.7.1 Relay access denied"),
-        ("on_rcpt", HANG_UP),
-    ],
-)
-def test_no_mail_can_keep_the_queue_held(drain, mail_server, stage, reply, poisoned):
-    setattr(mail_server, stage, only_for("poison@example.cz", reply))
-    MailFactory.create_batch(poisoned, to="poison@example.cz")
-    MailFactory.create_batch(20)
-    drain(minutes=65 if poisoned > 1 else 2)
-    assert len(mail_server.received) == 20
-    assert status.current().hold is None
-    drain(days=2)
-    assert states() == [State.FAILED] * poisoned + [State.SENT] * 20
-
-
-def test_a_lone_poison_mail_does_not_make_later_mail_wait_long(drain, mail_server):
-    mail_server.on_data = only_for("poison@example.cz", "451 4.7.1 Rate limit exceeded")
-    MailFactory(to="poison@example.cz")
-    drain(hours=5)
-    MailFactory()
-    drain(seconds=61)
-    assert len(mail_server.received) == 1
-
-
-def test_a_mail_that_raises_fails_alone(drain, mail_server, monkeypatch):
-    broken, cursed, _ = MailFactory(), MailFactory(subject="cursed"), MailFactory(subject="fine")
-    BodyChunk.objects.filter(mail=broken).update(data=b"not zlib")
-    real = mime.for_data_command
-    monkeypatch.setattr(
-        mime, "for_data_command", lambda data: 1 / 0 if b"cursed" in data else real(data)
-    )
-    drain()
-    assert mail_server.subjects == ["fine"]
-    drain(days=2)
-    assert states() == [State.FAILED, State.FAILED, State.SENT]
-    assert cursed.events.first().code == "internal_error"
-
-
 def test_no_answer_after_the_body_is_a_doubt_and_the_third_fails_the_mail(drain, mail_server):
     mail_server.on_data = only_for("odd@example.cz", HANG_UP)
     mail = MailFactory(to="odd@example.cz")
@@ -269,28 +204,3 @@ def test_a_burst_of_throttling_loses_none_of_a_large_backlog(post, drain, clock,
     post("mail.enqueue", mails=MailJson.build_batch(300))
     drain(minutes=2)
     assert len(set(mail_server.subjects)) == len(mail_server.received) == 300
-
-
-def test_mail_that_was_already_on_its_way_neither_lifts_nor_lengthens_a_hold(clock):
-    MailFactory.create_batch(3)
-    claims = []
-    for _ in range(3):
-        clock.advance(seconds=1)
-        claims.append(turns.take(connected=True).claim)
-    for claim, code in zip(claims, [451, 451, 250], strict=True):
-        reply = Reply(Stage.END, code, "Rate limit")
-        outcomes.record(claim, Result(dict.fromkeys(claim.recipients, reply), 1))
-    assert (status.current().hold.until - clock.now()).total_seconds() == 60
-
-
-def test_one_probe_goes_at_a_time_but_a_dead_one_does_not_block_the_next(drain, clock, mail_server):
-    refusals = ["451 Rate limit"]
-    mail_server.on_data = lambda mail: refusals and refusals.pop()
-    MailFactory.create_batch(3)
-    drain()
-    clock.advance(minutes=1)
-    assert turns.take(connected=True).claim
-    drain(seconds=10)
-    assert not mail_server.received
-    drain(seconds=5)
-    assert len(mail_server.received) == 2

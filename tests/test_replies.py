@@ -1,4 +1,4 @@
-"""Replies are read by stage, enhanced code and wording. The texts are as servers give them."""
+"""Replies are read by stage, enhanced code and wording. The texts follow real servers'."""
 
 from datetime import UTC, datetime, timedelta
 
@@ -22,6 +22,15 @@ throttle  end     554 5.2.0 STOREDRV.Submission.Exception:SubmissionQuotaExceede
 throttle  end     550 5.4.5 Daily user sending limit exceeded.
 throttle  data    421 Domain example.com is not allowed to send: recipient limit exceeded
 throttle  end     554 5.7.1 Překročen hodinový počet zpráv
+throttle  end     554 5.2.2 mailbox full; STOREDRV.Submission.Exception:QuotaExceededException
+throttle  rcpt    550 5.2.251 Sender throttled due to continuous mailbox full errors
+throttle  rcpt    550 Too many recipients in the last 24 hours
+throttle  rcpt    550 5.7.1 Daily recipient quota exceeded
+throttle  rcpt    550 Mailbox shop is over its hourly sending limit
+transport rcpt    550 Sender domain does not exist
+transport rcpt    550 5.1.1 <shop@example.com>: Sender address rejected: User unknown
+transport rcpt    450 4.7.1 <shop>: Helo command rejected: Host not found
+reject    rcpt    552 Quota exceeded
 transport auth    535 5.7.8 Error: authentication failed
 transport connect 554 No SMTP service here
 transport mail    530 5.7.0 Must issue a STARTTLS command first
@@ -72,8 +81,8 @@ def test_the_time_that_a_reply_names(text, seconds):
 
 
 def test_addresses_and_queue_ids_do_not_make_replies_differ():
-    one = Reply(Stage.END, 554, "5.0.0 <a@example.cz> no thanks, id=4Fx81Q")
-    other = Reply(Stage.END, 554, "5.0.0 <b@example.org> no thanks, id=9Zk22A")
+    one = "554 5.0.0 <a@example.cz> no thanks, id=4Fx81Q"
+    other = "554 5.0.0 <b@example.org> no thanks, id=9Zk22A"
     assert replies.gist(one) == replies.gist(other)
 
 

@@ -193,3 +193,10 @@ def test_many_requests_leave_one_wake_up(post, clock, django_capture_on_commit_c
         with django_capture_on_commit_callbacks(execute=True):
             post("mail.enqueue", mails=[MailJson()])
     assert OrmQ.objects.count() == 1
+
+
+@pytest.mark.parametrize(
+    "subject", ["=?ř?q?a?=", "=?nonsense?b?YQ?=", "=?utf-8?b?/?=", "=?utf-16?b?ANg=?="]
+)
+def test_a_subject_that_cannot_be_decoded_stops_no_mail(post, subject):
+    assert results(post("mail.enqueue", mails=[MailJson(subject=subject)])) == ["queued"]

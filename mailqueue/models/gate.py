@@ -39,7 +39,7 @@ class Gate(Singleton):
     hold_reply = models.TextField(blank=True)
     hold_strikes = models.PositiveIntegerField(default=0)
     # Mails refused since the last one passed, whose fault that may or may not be.
-    suspects = models.JSONField(default=dict)
+    suspects = models.JSONField(default=list)
 
     # After a throttle: the pace to come back at, and the cap that would have fitted.
     slowed_per_minute = models.PositiveIntegerField(null=True)
@@ -67,6 +67,10 @@ class Gate(Singleton):
             yield gate
             if changed := {k: v for k, v in gate.values().items() if v != before[k]}:
                 cls.objects.update(**changed)
+
+    @property
+    def suspect_keys(self) -> list[int]:
+        return [suspect["mail"] for suspect in self.suspects]
 
     def values(self) -> dict[str, Any]:
         return {field.attname: getattr(self, field.attname) for field in self._meta.concrete_fields}

@@ -21,6 +21,14 @@ class State(models.TextChoices):
     CANCELLED = "cancelled", pgettext_lazy("state", "Cancelled")
 
 
+class Suspicion(models.IntegerChoices):
+    """How far a mail's refusals are its own fault, judging by others that passed meanwhile."""
+
+    NONE = 0
+    SOME = 1
+    PROVED = 2
+
+
 class MailQuerySet(models.QuerySet["Mail"]):
     def pending(self) -> Self:
         return self.filter(state=State.PENDING)
@@ -85,8 +93,7 @@ class Mail(models.Model):
     attempts = models.PositiveSmallIntegerField(_("attempts"), default=0)
     # Above zero, the mail is marked as possibly delivered more than once.
     doubts = models.PositiveSmallIntegerField(_("times in doubt"), default=0)
-    # It was refused during a hold that another mail then lifted, so it may begin no other.
-    watched = models.BooleanField(default=False)
+    suspicion = models.PositiveSmallIntegerField(choices=Suspicion, default=Suspicion.NONE)
     # Staff asked for it, so no rule may cancel it as no longer true.
     forced = models.BooleanField(default=False)
 

@@ -12,7 +12,7 @@ from mailqueue.queue.claims import (
 )
 from mailqueue.queue.copies import send_again
 from mailqueue.queue.endings import cancel, delete, end
-from mailqueue.queue.line import excuse, follow_kind, make_due, move_up, retry
+from mailqueue.queue.line import follow_kind, make_due, move_up, retry, suspect
 from mailqueue.queue.store import add
 
 __all__ = [
@@ -22,7 +22,6 @@ __all__ = [
     "claim",
     "delete",
     "end",
-    "excuse",
     "follow_kind",
     "is_claimed",
     "make_due",
@@ -33,5 +32,6 @@ __all__ = [
     "retry",
     "send_again",
     "settle_late",
+    "suspect",
     "take_back",
 ]

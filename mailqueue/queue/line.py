@@ -6,7 +6,7 @@ from django.db.models import Count, F, OuterRef, Subquery
 from django.db.models.functions import Coalesce
 
 from mailqueue import database
-from mailqueue.models import Gate, Kind, Mail, MailQuerySet, Priority, Recipient, State
+from mailqueue.models import Gate, Kind, Mail, MailQuerySet, Priority, Recipient, State, Suspicion
 from mailqueue.queue.endings import note
 
 
@@ -25,7 +25,7 @@ def retry(mails: MailQuerySet, actor: str = "") -> int:
                     Subquery(unsent.values("mail").annotate(n=Count("pk")).values("n")), 0
                 ),
                 attempts=0,
-                watched=False,
+                suspicion=Suspicion.NONE,
                 forced=True,
                 waiting_since=gate.now,
                 not_before=gate.now,
@@ -55,13 +55,10 @@ def follow_kind(kind: Kind) -> None:
             Mail.objects.filter(pk__in=batch).update(priority=kind.priority)
 
 
-def make_due(gate: Gate, keys: Iterable[int], *, watched: bool = False) -> None:
-    changes = {"watched": True} if watched else {}
-    Mail.objects.pending().filter(pk__in=keys).update(not_before=gate.now, **changes)
+def make_due(gate: Gate, keys: Iterable[int]) -> None:
+    Mail.objects.pending().filter(pk__in=keys).update(not_before=gate.now)
 
 
-def excuse(keys: Iterable[int]) -> None:
-    """Give back an attempt that turned out not to be the mail's fault."""
-    Mail.objects.pending().filter(pk__in=keys, attempts__gt=0).update(
-        attempts=F("attempts") - 1, reason="held"
-    )
+def suspect(keys: Iterable[int], *, at_most: Suspicion) -> None:
+    """Suspect these mails one degree more."""
+    Mail.objects.filter(pk__in=keys, suspicion__lt=at_most).update(suspicion=F("suspicion") + 1)

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from mailqueue import limits, replies
-from mailqueue.models import Gate
+from mailqueue.models import Gate, Mail
 from mailqueue.queue import Claim
 from mailqueue.replies import Reply, Verdict
 from mailqueue.sender import blame
+from mailqueue.sender.blame import Fault
 
 FIRST_RETRY = timedelta(minutes=1)
 LONGEST_RETRY = timedelta(hours=4)
@@ -43,32 +44,32 @@ def judge(gate: Gate, claim: Claim, refused: dict[str, Reply], *, some_accepted:
         else:
             by_verdict[reading.verdict].append(to)
 
-    if rejected := by_verdict[Verdict.REJECT]:
-        outcome.rejected = set(rejected)
-        reply = refused[rejected[0]]
-        outcome.reason, outcome.reply = reply.own_fault or "rejected", str(reply)
     if unexplained:
         reply, reading = unexplained
-        tried_before = str(mail.pk) in gate.suspects
-        if blame.refused(gate, settings, mail, reply, reading):
-            outcome.reason, outcome.reply = "held", str(reply)
-            if not replies.is_about_session(reply):
-                # It waits as long again as the hold has lasted, which lets others probe sooner.
-                lasted = gate.now - (gate.hold_since or gate.now)
-                outcome.not_before = gate.now + min(lasted, LONGEST_REST)
+        fault = blame.refused(gate, settings, mail, reply, reading)
+        if fault in {Fault.ACCOUNT, Fault.UNDECIDED}:
+            outcome.reason = "held" if fault == Fault.ACCOUNT else "deferred"
+            outcome.reply, outcome.not_before = str(reply), rest_until(gate, mail, reply)
         else:
-            put_off(gate, outcome, reply)
-            outcome.gives_up = outcome.attempts >= settings.max_attempts and (
-                tried_before or mail.watched
-            )
-    else:
-        if some_accepted:
-            blame.passed(gate, claim)
-        if deferred := by_verdict[Verdict.RETRY]:
-            put_off(gate, outcome, refused[deferred[0]])
-            outcome.gives_up = outcome.attempts >= settings.max_attempts
-    if outcome.gives_up:
-        outcome.reason = "out_of_attempts"
+            verdict = Verdict.REJECT if fault == Fault.MAIL_FOR_GOOD else Verdict.RETRY
+            by_verdict[verdict] += [to for to in refused if refused[to] == reply]
+    elif some_accepted:
+        blame.passed(gate, claim)
+
+    if rejected := by_verdict[Verdict.REJECT]:
+        outcome.rejected = set(rejected)
+        if not outcome.reason:
+            reply = refused[rejected[0]]
+            outcome.reason, outcome.reply = reply.own_fault or "rejected", str(reply)
+    if (deferred := by_verdict[Verdict.RETRY]) and outcome.reason != "held":
+        reply = refused[deferred[0]]
+        outcome.attempts += 1
+        outcome.gives_up = outcome.attempts >= settings.max_attempts
+        outcome.reason = "out_of_attempts" if outcome.gives_up else reply.own_fault or "deferred"
+        outcome.reply = str(reply)
+        outcome.not_before = gate.now + min(
+            LONGEST_RETRY, FIRST_RETRY * (1 << min(mail.attempts, 10))
+        )
     if doubted := by_verdict[Verdict.DOUBT]:
         outcome.doubts += 1
         outcome.gives_up = outcome.doubts >= limits.MAX_DOUBTS
@@ -78,8 +79,13 @@ def judge(gate: Gate, claim: Claim, refused: dict[str, Reply], *, some_accepted:
     return outcome
 
 
-def put_off(gate: Gate, outcome: Outcome, reply: Reply) -> None:
-    wait = min(LONGEST_RETRY, FIRST_RETRY * (1 << min(outcome.attempts, 10)))
-    outcome.attempts += 1
-    outcome.not_before = gate.now + wait
-    outcome.reason, outcome.reply = reply.own_fault or "deferred", str(reply)
+def rest_until(gate: Gate, mail: Mail, reply: Reply) -> datetime:
+    """A suspect stands back, so that the evidence can come from another mail."""
+    if replies.is_about_session(reply):
+        return mail.not_before
+    if not gate.hold_since:
+        return gate.now + FIRST_RETRY
+    # As long again as the hold has lasted: alone in the queue, it probes ever more rarely.
+    return max(
+        gate.hold_until or gate.now, gate.now + min(gate.now - gate.hold_since, LONGEST_REST)
+    )

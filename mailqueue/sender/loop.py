@@ -11,7 +11,7 @@ from functools import partial
 
 from django import db
 
-from mailqueue import database, faults, holds, replies, smtp
+from mailqueue import database, faults, holds, reaper, replies, smtp
 from mailqueue.models import Gate, HoldReason, Settings, State
 from mailqueue.queue import Claim
 from mailqueue.replies import Reply, Stage, Verdict
@@ -22,6 +22,7 @@ logger = logging.getLogger(__name__)
 
 # How soon a waiting sender notices a new cap, a pause or more urgent mail.
 POLL_SECONDS = 0.5
+REAP_SECONDS = 15
 CONNECT_AHEAD_SECONDS = 1
 KEEP_CONNECTION_SECONDS = 60
 
@@ -39,6 +40,7 @@ class Sender:
         self.keeper = Keeper(lease_token, self.interrupt_if_stopped)
         self.stopped_by: int | None = None
         self.sent = 0
+        self.reap_at = 0.0
         self.sleep = time.sleep
 
     def run(
@@ -81,6 +83,10 @@ class Sender:
 
     def take_turn(self) -> turns.Turn:
         try:
+            # A dead sender's claim takes up allowance, and a `drain` may have no reaper beside it.
+            if time.monotonic() >= self.reap_at:
+                reaper.take_back_claims()
+                self.reap_at = time.monotonic() + REAP_SECONDS
             return turns.take(connected=self.connection.client is not None)
         except database.Unavailable as error:
             logger.warning("Waiting for the database: %s", error)

@@ -9,7 +9,7 @@ from email.utils import formatdate, make_msgid
 from django.utils.translation import gettext as _
 
 from mailqueue import gate as gates
-from mailqueue import payload, queue
+from mailqueue import payload, queue, restore
 from mailqueue.models import Gate, Kind, Mail, Priority, Settings
 from mailqueue.sender.loop import Sender
 
@@ -31,6 +31,8 @@ def send_test(sender: str, recipient: str, actor: str = "") -> Mail:
 
     asked_at = time.monotonic()
     with Gate.locked() as gate:
+        # This attempt would hide that the database was behind.
+        restore.check(gate)
         mails = Mail.objects.filter(pk=queue.add([new])[new.uuid])
         mails.update(priority=Priority.NEXT)
         mail, settings, claim = mails.get(), Settings.load(), None

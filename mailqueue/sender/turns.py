@@ -1,13 +1,19 @@
 """Asks the gate for the next mail, and claims it if it may go now."""
 
+import logging
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from mailqueue import faults, obsolete, queue, restore
+from django.db import Error as DatabaseError
+
+from mailqueue import faults, holds, obsolete, queue, restore
 from mailqueue import gate as gates
-from mailqueue.models import Gate, Mail, Settings, State
+from mailqueue.models import Gate, Mail, MailQuerySet, Priority, Settings, State, Suspicion
 from mailqueue.queue import Claim
 
+logger = logging.getLogger(__name__)
+
+LONG_WINDOWS = {"hour", "day"}
 PROBE_POLL_SECONDS = 0.5
 PROBE_SILENT_AFTER = timedelta(seconds=12)
 
@@ -26,31 +32,38 @@ class Turn:
 def take(*, connected: bool) -> Turn:
     """Without a connection nothing is claimed: a kill while connecting then leaves no doubt."""
     with Gate.locked() as gate:
-        return take_locked(gate, connected=connected)
+        return decide(gate, connected=connected)
 
 
-def take_locked(gate: Gate, *, connected: bool) -> Turn:
+def decide(gate: Gate, *, connected: bool) -> Turn:
     def until(moment: datetime) -> float:
         return (moment - gate.now).total_seconds()
 
     restore.check(gate)
     if gate.paused_at:
         return Turn(held=True)
-    if gate.hold_until and gate.hold_until > gate.now:
-        return Turn(wait=until(gate.hold_until), held=True)
-    if not (mail := next_mail(gate)):
-        soonest = Mail.objects.pending().order_by("not_before").values_list("not_before").first()
-        return Turn(wait=until(soonest[0]) if soonest else None, held=bool(gate.hold_since))
+    if (probe_at := holds.next_probe(gate)) > gate.now:
+        return Turn(wait=until(probe_at), held=True)
+    settings = Settings.load()
+    if not (mail := next_mail(gate, settings)):
+        soonest = next_due(Mail.objects.all())
+        if gate.hold_since and not Mail.objects.waiting().exists():
+            # No mail is left to probe with; the next one will find out.
+            holds.clear(gate)
+        return Turn(wait=until(soonest) if soonest else None, held=bool(gate.hold_since))
     if gate.hold_since and is_probing(gate):
         return Turn(wait=PROBE_POLL_SECONDS, due=True)
 
-    settings = Settings.load()
     if mail.ages_out_at(settings.max_age) <= gate.now:
         return cancel(gate, mail, "aged_out")
     opening = gates.opening(gate, settings, mail)
+    if opening.full_window in LONG_WINDOWS and mail.priority == Priority.LOW:
+        # The rest of the cap is still open to other mail, once that is due.
+        soonest = next_due(Mail.objects.filter(priority__lt=Priority.LOW)) or opening.at
+        return Turn(wait=max(0, until(min(soonest, opening.at))), due=True)
     if opening.at > gate.now or not connected:
         return Turn(wait=until(opening.at), due=True)
-    if reason := obsolete.reason(mail, settings):
+    if reason := reason_to_cancel(mail, settings):
         return cancel(gate, mail, reason)
 
     gates.take_slot(gate, settings, opening.size)
@@ -60,13 +73,32 @@ def take_locked(gate: Gate, *, connected: bool) -> Turn:
     return Turn(claim, wait=pause, due=True)
 
 
-def next_mail(gate: Gate) -> Mail | None:
+def next_mail(gate: Gate, settings: Settings) -> Mail | None:
     """While a refusal is unexplained, another mail goes first, to show whose fault it was."""
     due = Mail.objects.due(gate.now)
-    if gate.suspects:
-        others = due.exclude(pk__in=gate.suspects)
-        return others.filter(watched=False).first() or due.order_by("not_before").first()
-    return due.first()
+    if not gate.suspects:
+        return due.first()
+    others = due.exclude(pk__in=gate.suspect_keys)
+    witness = others.filter(suspicion=Suspicion.NONE).first() or others.first()
+    # A low-priority witness may be shut out for a day.
+    if witness and gates.opening(gate, settings, witness).full_window not in LONG_WINDOWS:
+        return witness
+    return due.order_by("priority", "not_before").first()
+
+
+def next_due(mails: MailQuerySet) -> datetime | None:
+    return mails.pending().order_by("not_before").values_list("not_before", flat=True).first()
+
+
+def reason_to_cancel(mail: Mail, settings: Settings) -> str | None:
+    try:
+        return obsolete.reason(mail, settings)
+    except DatabaseError:
+        raise
+    except Exception:
+        # Whatever is odd about this mail, it must not stand at the head of the line for ever.
+        logger.exception("Mail %s goes unchecked", mail.pk)
+        return None
 
 
 def is_probing(gate: Gate) -> bool:

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
-from mailqueue import controls, lease, reaper, status
+from mailqueue import controls, lease, status
 from mailqueue.management.base import QueueCommand
 from mailqueue.management.progress import Progress
 from mailqueue.sender import Ending, Sender
@@ -32,7 +32,6 @@ class Command(QueueCommand):
 
     def handle(self, **options: Any) -> None:
         lease.beat()
-        reaper.take_back_claims()
         sender = Sender()
         with Progress() as progress, sender.stopping_on_signals(signal.SIGINT, signal.SIGTERM):
             ending = sender.run(options["seconds"], on_turn=progress.refresh)
