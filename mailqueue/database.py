@@ -39,7 +39,7 @@ def insert(
     with connection.cursor() as cursor:
         if connection.vendor == "mysql":
             for values in mysql_values(rows, rest):
-                cursor.execute(head.encode() + values)
+                cursor.execute(head.encode() + values)  # type: ignore[arg-type]
         else:
             marks = ", ".join(["%s"] * len(columns))
             cursor.executemany(f"{head}({marks})", [row + rest for row in rows])

@@ -7,6 +7,7 @@ from datetime import timedelta
 from django.utils.translation import gettext_lazy as _
 
 from mailqueue import gate as gates
+from mailqueue import restock
 from mailqueue.models import HoldReason, Mail, Shop, State
 from mailqueue.status import Status
 
@@ -38,6 +39,7 @@ TEXTS = {
     "silent_shop": _(
         "The shop has stopped calling the queue. Check that it is up and that its cron runs."
     ),
+    "restock_stalled": restock.STALLED,
     "aging": _(
         "Some mail has waited so long that it will soon be cancelled. Raise the caps, or the days"
         " that a mail may wait."
@@ -73,6 +75,7 @@ def troubles(status: Status) -> list[Trouble]:
         "long_hold": held_long in {HoldReason.THROTTLE, HoldReason.TRANSPORT},
         "failed_mail": status.counts[State.FAILED] and has_new_failures(status),
         "silent_shop": synced_at and now - synced_at > SHOP_SILENT_AFTER,
+        "restock_stalled": restock.is_stalled(),
         "aging": oldest and now - oldest > status.settings.max_age * AGING_SHARE,
     }
     return [Trouble(code) for code, is_found in found.items() if is_found]

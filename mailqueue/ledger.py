@@ -27,13 +27,12 @@ def after(moment: datetime) -> QuerySet[LedgerEntry]:
     return LedgerEntry.objects.filter(ended_at__gt=moment).order_by("ended_at", "total")
 
 
-def totals_at(gate: Gate, moment: datetime) -> tuple[int, int]:
-    entry = after(moment).first()
+def totals_before(gate: Gate, entry: LedgerEntry | None) -> tuple[int, int]:
     return (entry.own_total_before, entry.total_before) if entry else (gate.own_total, gate.total)
 
 
 def use_since(gate: Gate, moment: datetime) -> Use:
-    own_before, before = totals_at(gate, moment)
+    own_before, before = totals_before(gate, after(moment).first())
     own = max(0, gate.own_total - own_before)
     return Use(own, max(0, gate.total - before - own))
 
@@ -81,14 +80,17 @@ def record_direct(mails: Iterable[tuple[str, datetime, int]]) -> None:
 def splice(gate: Gate, new: list[LedgerEntry]) -> None:
     """Put entries in at their own times, raising the totals of all that follow each."""
     added = 0
+    later = after(new[0].ended_at).first()
     for entry, following in zip(new, [*new[1:], None], strict=True):
-        entry.own_total, before = totals_at(gate, entry.ended_at)
+        entry.own_total, before = totals_before(gate, later)
         added += entry.recipients
         entry.total = before + added
         between = after(entry.ended_at).order_by()
-        if following:
-            between = between.filter(ended_at__lte=following.ended_at)
-        between.update(total=F("total") + added)
+        if not following:
+            between.update(total=F("total") + added)
+        elif later and later.ended_at <= following.ended_at:
+            between.filter(ended_at__lte=following.ended_at).update(total=F("total") + added)
+            later = after(following.ended_at).first()
     LedgerEntry.objects.bulk_create(new)
     gate.total += added
     gate.ledger_ends_at = max(new[-1].ended_at, gate.ledger_ends_at or new[-1].ended_at)

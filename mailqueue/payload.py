@@ -79,7 +79,7 @@ def unpack(encoded: Any, compression: Any) -> tuple[bytes, bytes | None]:
     inflater = zlib.decompressobj()
     try:
         message = inflater.decompress(data, limits.MAX_MAIL_BYTES + 1)
-    except zlib.error:
+    except zlib.error:  # type: ignore[misc]
         raise Malformed("mime is not a valid zlib stream") from None
     if len(message) > limits.MAX_MAIL_BYTES:
         raise Malformed(TOO_LARGE)

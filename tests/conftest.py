@@ -9,6 +9,7 @@ from datetime import timedelta
 import hypothesis
 import pytest
 from django.conf import settings as django_settings
+from django.utils import translation
 
 from mailqueue import controls
 from mailqueue.sender import Sender
@@ -74,6 +75,12 @@ def own_data_folder(settings, tmp_path):
     settings.DATA_DIR = tmp_path
     # Nothing listens here, so a test without `mail_server` reaches no real one.
     settings.MAIL_SERVER = settings.MAIL_SERVER | {"host": "127.0.0.1", "port": 1}
+
+
+@pytest.fixture(autouse=True)
+def in_english():
+    """A request in Czech, in any earlier test, leaves Czech active in this thread."""
+    translation.deactivate()
 
 
 @pytest.fixture

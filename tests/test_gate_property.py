@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mailqueue import controls, ledger, reaper, restore
+from mailqueue.models import Gate, LedgerEntry
 from mailqueue.replies import Reply, Stage
 from mailqueue.sender import outcomes, turns
 from mailqueue.smtp import Result
@@ -113,4 +114,24 @@ def test_no_window_at_the_server_holds_more_than_its_cap(
         for name, value in [("claim", True), *steps, ("arrive", True)]:
             getattr(world, name)(value)
         assert world.at_server
+        transaction.set_rollback(True)
+
+
+@settings(max_examples=25)
+@given(st.lists(st.lists(st.tuples(st.integers(0, 9), st.integers(1, 3)), max_size=6), max_size=6))
+def test_running_totals_stay_true_wherever_direct_mail_is_spliced_in(db, clock, reports):
+    with transaction.atomic():
+        for report in reports:
+            clock.advance(seconds=3)
+            with Gate.locked() as gate:
+                ledger.record(gate, 2, gate.now)
+            ledger.record_direct(
+                (str(uuid.uuid4()), clock.now() - timedelta(seconds=ago), n) for ago, n in report
+            )
+        own = total = 0
+        for entry in LedgerEntry.objects.order_by("ended_at", "total"):
+            own += 0 if entry.direct_uuid else entry.recipients
+            total += entry.recipients
+            assert (entry.own_total, entry.total) == (own, total)
+        assert Gate.objects.values_list("own_total", "total").get() == (own, total)
         transaction.set_rollback(True)

@@ -190,7 +190,7 @@ def test_no_answer_after_the_body_is_a_doubt_and_the_third_fails_the_mail(drain,
 
 
 def test_a_time_out_after_the_body_is_the_same_doubt(drain, mail_server, monkeypatch):
-    monkeypatch.setattr("mailqueue.smtp.ANSWER_TIMEOUT_SECONDS", 0.2)
+    monkeypatch.setattr("mailqueue.smtp.envelope.ANSWER_TIMEOUT_SECONDS", 0.2)
     mail_server.delay = lambda: 2
     MailFactory()
     drain()

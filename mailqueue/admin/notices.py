@@ -14,8 +14,8 @@ from mailqueue.models import Mode, Settings, Shop, State
 from mailqueue.status import Status
 from mailqueue.templatetags.mailqueue import number
 
-# Their texts send the reader to the dashboard, whose headline says more.
-IN_THE_HEADLINE = {"worker_silent", "paused", "restored", "long_hold"}
+# The headline, or the listener's own warning, says more.
+TOLD_ELSEWHERE = {"worker_silent", "paused", "restored", "long_hold", "restock_stalled"}
 GRAVEST_FIRST = ["error", "warning", "info"]
 
 
@@ -23,7 +23,7 @@ def notices(
     status: Status, troubles: list[Trouble], forecast: Forecast, shop: Shop
 ) -> list[Notice]:
     found = [
-        *(of_trouble(trouble) for trouble in troubles if trouble.code not in IN_THE_HEADLINE),
+        *(of_trouble(trouble) for trouble in troubles if trouble.code not in TOLD_ELSEWHERE),
         *of_pace(status, forecast),
         *of_mode(status),
         *of_shop(shop),

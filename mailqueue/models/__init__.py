@@ -4,7 +4,15 @@ from mailqueue.models.alert import Alert
 from mailqueue.models.gate import Gate, HoldReason, LedgerEntry
 from mailqueue.models.kind import Kind, Priority
 from mailqueue.models.log import Event, Level, LogEntry
-from mailqueue.models.mail import BodyChunk, Mail, MailQuerySet, Recipient, State, Tombstone
+from mailqueue.models.mail import (
+    BodyChunk,
+    Mail,
+    MailQuerySet,
+    Recipient,
+    State,
+    Suspicion,
+    Tombstone,
+)
 from mailqueue.models.restock import (
     EventState,
     Listener,
@@ -46,6 +54,7 @@ __all__ = [
     "StockEvent",
     "StockEventQuerySet",
     "StockStatus",
+    "Suspicion",
     "Tally",
     "Tombstone",
     "Worker",

@@ -21,5 +21,5 @@ class Singleton(models.Model):
         for row in cls._default_manager.raw(
             f"SELECT * FROM {cls._meta.db_table} WHERE id = 1{locking}"
         ):
-            return row  # type: ignore[no-any-return]
+            return row
         return cls._default_manager.get_or_create(pk=1)[0]

@@ -3,10 +3,11 @@
 from mailqueue.restock.capture import Scan
 from mailqueue.restock.controls import retry, run_now, run_scheduled, switch
 from mailqueue.restock.handover import exchange
-from mailqueue.restock.overview import counts, is_stalled, obstacles, warnings
+from mailqueue.restock.overview import STALLED, counts, is_stalled, obstacles, warnings
 from mailqueue.restock.report import read_report
 
 __all__ = [
+    "STALLED",
     "Scan",
     "counts",
     "exchange",

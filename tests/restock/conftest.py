@@ -1,18 +1,11 @@
 """A paired shop with one notifier, and its side of the sync."""
 
 import pytest
-from django.utils import translation
 
 from mailqueue import controls, kinds, restock
 from mailqueue.models import Settings
 from tests.restock.plugin import NOTIFIER, Plugin
 from tests.support.shop_tables import ShopTables
-
-
-@pytest.fixture(autouse=True)
-def in_english():
-    """A request in Czech, in any earlier test, leaves Czech active in this thread."""
-    translation.deactivate()
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mailqueue import controls, restock
+from mailqueue import controls, health, restock, status
 from mailqueue.models import Kind, LogEntry, Notifier, Settings, StockEvent
 from mailqueue.restock import events
 from tests.restock.plugin import outcomes
@@ -119,6 +119,7 @@ def test_events_that_the_shop_does_not_finish_are_a_stall(restocked, plugin, clo
     plugin.answer("later")
     restock.run_scheduled()
     assert ["not taking them" in warning for warning in restock.warnings()] == [True]
+    assert health.Trouble("restock_stalled") in health.troubles(status.current())
     plugin.answer("delivered")
     assert restock.warnings() == []
 

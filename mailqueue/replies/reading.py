@@ -6,20 +6,9 @@ are 5xx), so the rules go by stage, enhanced code and wording, and by the code l
 
 import re
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
-from email.utils import parsedate_to_datetime
 from enum import StrEnum, auto
 
-MAX_REPLY_LENGTH = 2000
-
-
-class Stage(StrEnum):
-    CONNECT = auto()
-    AUTH = auto()
-    MAIL = auto()
-    RCPT = auto()
-    DATA = auto()
-    END = auto()
+from mailqueue.replies.reply import Reply, Stage, is_about_session, plain, wording
 
 
 class Verdict(StrEnum):
@@ -32,31 +21,11 @@ class Verdict(StrEnum):
 
 
 @dataclass(frozen=True)
-class Reply:
-    """What the server said. With code 0 it said nothing, and the text is our own account."""
-
-    stage: Stage
-    code: int
-    text: str
-    # The reason's code, when the fault was found on our side.
-    own_fault: str = ""
-
-    def __str__(self) -> str:
-        return (f"{self.code} {self.text}" if self.code else self.text)[:MAX_REPLY_LENGTH]
-
-
-@dataclass(frozen=True)
 class Reading:
     verdict: Verdict
     recognised: bool = True
 
 
-def wording(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns), re.IGNORECASE | re.DOTALL)
-
-
-# Addresses and links may spell any word: limit@example.com.
-NOISE = wording(r"[^\s<>]{1,64}@[^\s<>]+", r"https?://\S+")
 MAIL_TOO_BIG = wording(
     r"\b[45]\.(3\.4|2\.3)\b",
     r"(message|mail|file|attachment|header|line)s? (size|length)",
@@ -152,57 +121,6 @@ def is_limit_of_this_mail(reply: Reply) -> bool:
     return bool(is_full or ENVELOPE_TOO_BIG.search(text)) and not OUR_SIDE.search(text)
 
 
-def plain(text: str) -> str:
-    return NOISE.sub(" ", text[:MAX_REPLY_LENGTH])
-
-
-def is_about_session(reply: Reply) -> bool:
-    """It came before any mail was named, so no mail can be its cause."""
-    return reply.stage in {Stage.CONNECT, Stage.AUTH}
-
-
 def asks_for_smaller_envelope(reply: Reply) -> bool:
     is_too_big = reply.stage == Stage.RCPT and ENVELOPE_TOO_BIG.search(reply.text)
     return bool(is_too_big) and is_limit_of_this_mail(reply)
-
-
-def gist(reply: str) -> str:
-    """A whole reply without what differs from mail to mail, such as addresses and queue ids."""
-    words = re.sub(r"\S*\d\S*|\b[A-Z]{6,}\b", " ", plain(reply))
-    return " ".join([reply[:3], *re.findall(r"\w+", words.lower())])[:100]
-
-
-UNIT_SECONDS = {"s": 1, "m": 60, "h": 60 * 60, "d": 24 * 60 * 60}
-DELAY = wording(
-    r"(?:(?:again|retry|enabled|resets?|later|unblocked)\W+(?:in|after)|wait(?: for)?|retry-after"
-    r"|(?:blocked|suspended) for)\W+(\d{1,6})\s*(s|sec\w*|m|min\w*|h|hours?|hrs?|d|days?)\b"
-)
-DATE = wording(
-    r"(?:after|until|at) (?:((?:\w{3}, )?\d\d? \w{3} \d{4} [\d:]{5,8}(?: [A-Z]{3}\b| [+-]\d{4})?)"
-    r"|(\d{4}-\d\d-\d\d[T ][\d:]{5,8}(?:Z|[+-][\d:]{4,5})?))"
-)
-WINDOWS = {
-    "day": wording(r"\bday\b|daily|24.?h"),
-    "hour": wording(r"\bhour(ly)?\b|\b1 ?h\b"),
-    "minute": wording(r"\bminute\b"),
-}
-
-
-def named_time(reply: Reply, now: datetime) -> datetime | None:
-    """When the server says to come back, if it does."""
-    if delay := DELAY.search(reply.text):
-        return now + timedelta(seconds=int(delay[1]) * UNIT_SECONDS[delay[2][0].lower()])
-    if date := DATE.search(reply.text):
-        try:
-            moment = parsedate_to_datetime(date[1]) if date[1] else datetime.fromisoformat(date[2])
-        except ValueError:
-            return None
-        moment = moment if moment.tzinfo else moment.replace(tzinfo=UTC)
-        return moment if moment > now else None
-    return None
-
-
-def named_window(reply: Reply) -> str | None:
-    """The period of the limit that the reply speaks of, if it names one."""
-    text = DELAY.sub("", plain(reply.text))
-    return next((name for name, pattern in WINDOWS.items() if pattern.search(text)), None)
