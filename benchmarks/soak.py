@@ -16,12 +16,11 @@ import requests
 from benchmarks.bench import Contestant, installed, report
 from tests.support.database_server import DatabaseServer
 from tests.support.mail_server import HANG_UP, MailServer, Received
-from tests.support.service import is_running
 from tests.support.webhook import MailJson, event
 
 MAILS, KILLS, RESTARTS = 2000, 200, 5
-CAP = 300
-SECONDS_BETWEEN_KILLS = 2.5
+CAP, DRAINS = 300, 3
+SECONDS_BETWEEN_KILLS = 2
 LIMIT_SECONDS = 30 * 60
 chance = random.Random(1)
 
@@ -63,63 +62,62 @@ def post_as_a_shop(ours: Contestant, mails: list[dict], deadline: float) -> None
         time.sleep(3)
 
 
-def victims(ours: Contestant, serve: psutil.Process, drain: psutil.Process, smtp_port: int) -> list:
-    """A web worker, or a process that is connected to the mail server; else the `drain`."""
+def victims(ours: Contestant, serve: psutil.Process, smtp_port: int) -> list[psutil.Process]:
+    """The web workers, or else the processes that are connected to the mail server."""
     web, senders = [], []
-    for process in [drain, *serve.children(recursive=True)]:
+    for process in psutil.Process().children(recursive=True):
         with contextlib.suppress(psutil.Error):
             links = process.net_connections("tcp")
             if any(link.raddr and link.raddr.port == smtp_port for link in links):
                 senders.append(process)
-            elif process.ppid() != serve.pid and any(
-                link.laddr.port == ours.port for link in links
-            ):
-                web.append(process)
-    return (web if chance.random() < 0.25 else senders) or [drain]
+            elif any(link.laddr.port == ours.port for link in links):
+                web += [process] * (process.parent().parent() == serve)
+    return web if chance.random() < 0.25 else senders
 
 
-def run(server: DatabaseServer, sink: MailServer, ours: Contestant) -> bool:
+def wreak_havoc(ours: Contestant, serve: psutil.Process, smtp_port: int, deadline: float) -> str:
+    drains = [ours.start("drain") for _ in range(DRAINS)]
+    kills = restarts = 0
+    while kills < KILLS and time.monotonic() < deadline:
+        time.sleep(chance.uniform(0, 2 * SECONDS_BETWEEN_KILLS))
+        drains = [drain if drain.poll() is None else ours.start("drain") for drain in drains]
+        if found := victims(ours, serve, smtp_port):
+            with contextlib.suppress(psutil.NoSuchProcess):
+                chance.choice(found).kill()
+                kills += 1
+        if restarts < min(RESTARTS, kills * (RESTARTS + 1) // KILLS):
+            ours.server.kill()
+            ours.server.start()
+            restarts += 1
+    return f"{kills}; {restarts}"
+
+
+def run(sink: MailServer, ours: Contestant) -> bool:
     host = HostileHost(sink)
     mails = MailJson.build_batch(MAILS)
     ours.run("configure", f"--per-minute={CAP}")
-    serve, drain = psutil.Process(ours.serve().pid), ours.start("drain")
+    serve = psutil.Process(ours.serve().pid)
     started = time.monotonic()
     deadline = started + LIMIT_SECONDS
     shop = threading.Thread(target=post_as_a_shop, args=(ours, mails, deadline), daemon=True)
     shop.start()
 
-    kills = restarts = 0
-    while kills < KILLS and time.monotonic() < deadline:
-        if drain.poll() is not None:
-            drain = ours.start("drain")
-        time.sleep(chance.uniform(0, 2 * SECONDS_BETWEEN_KILLS))
-        with contextlib.suppress(psutil.NoSuchProcess):
-            victim = chance.choice(victims(ours, serve, psutil.Process(drain.pid), sink.port))
-            if is_running(victim):
-                victim.kill()
-                kills += 1
-        if restarts < min(RESTARTS, kills * (RESTARTS + 1) // KILLS):
-            server.kill()
-            server.start()
-            restarts += 1
-    sent_under_fire = len(sink.received)
+    report("Kills; database restarts", wreak_havoc(ours, serve, sink.port, deadline))
+    report("Mails received by the last kill", str(len(sink.received)))
     shop.join()
     waiting = "SELECT id FROM mailqueue_mail WHERE finished_at IS NULL LIMIT 1"
     while ours.sql(waiting) and time.monotonic() < deadline:
         time.sleep(1)
+    report("Seconds; the server's faults", f"{time.monotonic() - started:.0f}; {dict(host.faults)}")
+    return is_sound(sink, ours, mails)
 
+
+def is_sound(sink: MailServer, ours: Contestant, mails: list[dict]) -> bool:
     copies = Counter(sink.recipients)
     rows = {key: rest for key, *rest in ours.sql("SELECT uuid, state, doubts FROM mailqueue_mail")}
     fates = [(copies[mail["recipients"][0]], *rows.get(mail["id"], (None, 0))) for mail in mails]
     lost = sum(not received for received, _, _ in fates)
     unmarked = sum(received > 1 + doubts for received, _, doubts in fates)
-    report(
-        "Seconds; mails received while the kills went on",
-        f"{time.monotonic() - started:.0f}; {sent_under_fire}",
-    )
-    report(
-        "Kills; database restarts; the server's faults", f"{kills}; {restarts}; {dict(host.faults)}"
-    )
     report("States", str(dict(Counter(state for _, state, _ in fates))))
     report("Lost", str(lost))
     report(f"Busiest minute, of a cap of {CAP}", str(sink.busiest(60)))
@@ -134,4 +132,4 @@ if __name__ == "__main__":
         MailServer() as sink,
         installed(server, smtp_port=sink.port) as ours,
     ):
-        sys.exit(0 if run(server, sink, ours) else 1)
+        sys.exit(0 if run(sink, ours) else 1)

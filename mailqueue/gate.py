@@ -67,18 +67,13 @@ def next_slot(gate: Gate, settings: Settings) -> datetime:
     return gate.slot_at + LENGTHS["minute"] * min(1, gate.slot_size / pace(gate, settings))
 
 
-def claimed_recipients() -> int:
-    return sum(Mail.objects.claimed().values_list("claim_size", flat=True))
-
-
 def opening(gate: Gate, settings: Settings, mail: Mail, *, spaced: bool = True) -> Opening:
     """When this mail's next envelope may go."""
     caps = windows(settings, mail.priority)
     size = min(mail.unsent, *(window.cap for window in caps))
     at, full_window = gate.now, ""
-    claimed = claimed_recipients()
     for window in caps:
-        keep = window.cap - claimed - size
+        keep = window.cap - gate.claimed - size
         if keep < 0:
             # Open claims fill it. They end no sooner than now, or turn out to use no allowance.
             room = gate.now + LENGTHS["minute"]

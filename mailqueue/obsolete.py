@@ -9,7 +9,7 @@ REVERSALS = {"completed": REOPENED, "cancelled": REOPENED | {"completed"}}
 
 
 def reason(mail: Mail, settings: Settings) -> str | None:
-    """Why this mail should be cancelled instead of sent, if it should. Under the gate's lock."""
+    """Why this mail should be cancelled instead of sent, if it should."""
     if mail.forced or not mail.announces or has_begun(mail):
         return None
     if settings.supersede and is_reversed(mail):
@@ -33,9 +33,13 @@ def is_reversed(mail: Mail) -> bool:
 
 def has_newer_twin(mail: Mail) -> bool:
     """Whether a later mail tells the same people the same, and waits or went while this one did."""
+    # Nearly always there is none, and asking for keys alone costs a third as much.
+    keys = [pk for pk in announcing_the_same(mail).values_list("pk", flat=True) if pk != mail.pk]
+    if not keys:
+        return False
     twins = [
         twin
-        for twin in announcing_the_same(mail).exclude(pk=mail.pk)
+        for twin in Mail.objects.filter(pk__in=keys)
         if twin.kind == mail.kind
         # The shop's outbox can deliver a mail after one that it made later.
         and (twin.created_at, twin.pk) > (mail.created_at, mail.pk)

@@ -17,6 +17,9 @@ class Reaped(NamedTuple):
 
 def reap(*, every_claim: bool = False) -> Reaped:
     claims = take_back_claims(every_claim=every_claim)
+    with Gate.locked() as gate:
+        # A claimed row that someone deleted by hand would otherwise take up allowance for ever.
+        gate.claimed = sum(Mail.objects.claimed().values_list("claim_size", flat=True))
     too_old = Mail.objects.too_old(clock.now(), Settings.load().max_age)
     if aged_out := queue.cancel(too_old, "aged_out"):
         log.warning("mails_aged_out", count=aged_out)

@@ -9,7 +9,7 @@ from django_q.models import Schedule
 from mailqueue import controls, privacy, reaper, retention, status, tasks
 from mailqueue.models import BodyChunk, LedgerEntry, LogEntry, Mail, Settings, State, Tombstone
 from mailqueue.replies import Reply, Stage
-from mailqueue.sender import Ending, Sender, outcomes, send_test, turns
+from mailqueue.sender import Ending, Sender, choosing, outcomes, send_test, turns
 from mailqueue.smtp import Result
 from tests.support.factories import MailFactory
 from tests.support.webhook import MailJson, message
@@ -268,3 +268,15 @@ def test_a_sender_alone_takes_back_a_dead_claim(drain, clock, mail_server):
     clock.advance(minutes=1)
     drain()
     assert len(mail_server.received) == 1
+
+
+def test_a_mail_chosen_ahead_is_not_claimed_if_another_sender_has_touched_it(
+    drain, clock, mail_server
+):
+    mail_server.on_rcpt = {"grey@example.cz": "450 Greylisted"}.get
+    MailFactory(recipients=["jana@example.cz", "grey@example.cz"])
+    choice = choosing.choose_ahead()
+    drain()
+    clock.advance(milliseconds=1)
+    assert turns.take(connected=True, choice=choice).claim is None
+    assert mail_server.recipients == ["jana@example.cz"]

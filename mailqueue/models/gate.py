@@ -22,6 +22,9 @@ class Gate(Singleton):
     slot_at = models.DateTimeField(null=True)
     slot_size = models.PositiveSmallIntegerField(default=0)
 
+    # The recipients of all open claims.
+    claimed = models.PositiveIntegerField(default=0)
+
     # Where the ledger ends. Kept here, so that pruning it loses nothing.
     own_total = models.BigIntegerField(default=0)
     total = models.BigIntegerField(default=0)

@@ -86,6 +86,7 @@ class Mail(models.Model):
         _("priority"), choices=Priority, default=Priority.NORMAL
     )
     reason = models.CharField(_("reason"), max_length=20, blank=True)
+    # The last refusal. An acceptance is only in the timeline: a row that grows splits its page.
     reply = models.TextField(_("server's reply"), blank=True)
     recipient_count = models.PositiveSmallIntegerField()
     # How many of them it still has to go to.
@@ -103,7 +104,7 @@ class Mail(models.Model):
     not_before = models.DateTimeField()
     finished_at = models.DateTimeField(_("finished"), null=True, blank=True)
 
-    claim_token = models.CharField(max_length=32, blank=True)
+    claim_token = models.CharField(max_length=16, blank=True)
     claim_size = models.PositiveSmallIntegerField(default=0)
     claim_expires_at = models.DateTimeField(null=True, blank=True)
 

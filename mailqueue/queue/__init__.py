@@ -9,6 +9,8 @@ from mailqueue.queue.claims import (
     renew,
     settle_late,
     take_back,
+    unchanged,
+    unsent_recipients,
 )
 from mailqueue.queue.copies import send_again
 from mailqueue.queue.endings import cancel, delete, end
@@ -34,4 +36,6 @@ __all__ = [
     "settle_late",
     "suspect",
     "take_back",
+    "unchanged",
+    "unsent_recipients",
 ]

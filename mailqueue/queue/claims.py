@@ -29,22 +29,37 @@ def still_claimed(mail: Mail) -> MailQuerySet:
     return Mail.objects.filter(pk=mail.pk, state=State.SENDING, claim_token=mail.claim_token)
 
 
-def claim(gate: Gate, settings: Settings, mail: Mail, size: int) -> Claim | None:
-    mail.claim_token = secrets.token_hex(16)
-    taken = Mail.objects.filter(pk=mail.pk, state=State.PENDING).update(
+def unchanged(mail: Mail) -> MailQuerySet:
+    """The mail, if it still waits as it did when it was read."""
+    return Mail.objects.filter(
+        pk=mail.pk,
+        state=State.PENDING,
+        unsent=mail.unsent,
+        doubts=mail.doubts,
+        not_before=mail.not_before,
+    )
+
+
+def unsent_recipients(mail: Mail) -> list[str]:
+    """Those not yet tried come first, so that one deferred address does not hold up the rest."""
+    unsent = Recipient.objects.filter(mail=mail, state=State.PENDING).values_list(
+        "address", "reply"
+    )
+    return [address for address, _ in sorted(unsent, key=lambda recipient: bool(recipient[1]))]
+
+
+def claim(gate: Gate, settings: Settings, mail: Mail, recipients: list[str]) -> Claim | None:
+    mail.claim_token, mail.claim_size = secrets.token_hex(8), len(recipients)
+    taken = unchanged(mail).update(
         state=State.SENDING,
         claim_token=mail.claim_token,
-        claim_size=size,
+        claim_size=mail.claim_size,
         claim_expires_at=gate.now + LIFE,
     )
     if not taken:
         return None
-    # Those not yet tried come first, so that one deferred address does not hold up the rest.
-    unsent = sorted(
-        Recipient.objects.filter(mail=mail, state=State.PENDING).values_list("address", "reply"),
-        key=lambda recipient: bool(recipient[1]),
-    )
-    return Claim(mail, [address for address, _ in unsent[:size]], settings, bool(gate.hold_since))
+    gate.claimed += mail.claim_size
+    return Claim(mail, recipients, settings, bool(gate.hold_since))
 
 
 def is_claimed(mail: Mail) -> bool:
@@ -58,7 +73,7 @@ def renew(mail: Mail) -> bool:
 def mark_recipients(mail: Mail, marks: Mapping[tuple[State, str], list[str]]) -> None:
     """Give recipients a state and a reply. One who has the mail keeps that, whatever follows."""
     for (state, reply), addresses in marks.items():
-        rows = Recipient.objects.filter(mail=mail).exclude(state=State.SENT)
+        rows = Recipient.objects.filter(mail_id=mail.pk, state__in=[State.PENDING, State.FAILED])
         if len(addresses) < mail.recipient_count:
             # Compared here, because MySQL takes jiri@ and jiří@ for the same address.
             keys = [pk for pk, to in rows.values_list("pk", "address") if to in addresses]
@@ -72,6 +87,7 @@ def release(gate: Gate, mail: Mail, state: State, **changes: Any) -> bool:
     if not still_claimed(mail).update(state=state, finished_at=finished_at, **UNCLAIMED, **changes):
         return False
     mail.state = state
+    gate.claimed -= mail.claim_size
     if finished_at:
         close_books(gate, state, 1, [mail.pk] if mail.is_account else [])
     return True
@@ -95,9 +111,7 @@ def settle_late(gate: Gate, mail: Mail, reply: str) -> None:
     states = list(Recipient.objects.filter(mail=mail).values_list("state", flat=True))
     unclaimed = Mail.objects.filter(pk=mail.pk).exclude(state__in=[State.SENDING, State.SENT])
     if set(states) == {State.SENT}:
-        if unclaimed.update(
-            state=State.SENT, reason="", reply=reply, unsent=0, finished_at=gate.now
-        ):
+        if unclaimed.update(state=State.SENT, reason="", reply="", unsent=0, finished_at=gate.now):
             close_books(gate, State.SENT, 1, [mail.pk] if mail.is_account else [])
             note(gate, [mail.pk], "sent", reply=reply)
     elif unsent := states.count(State.PENDING):

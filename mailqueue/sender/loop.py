@@ -15,7 +15,7 @@ from mailqueue import database, faults, holds, reaper, replies, smtp
 from mailqueue.models import Gate, HoldReason, Settings, State
 from mailqueue.queue import Claim
 from mailqueue.replies import Reply, Stage, Verdict
-from mailqueue.sender import outcomes, turns
+from mailqueue.sender import choosing, outcomes, turns
 from mailqueue.sender.keeper import Keeper
 
 logger = logging.getLogger(__name__)
@@ -23,6 +23,8 @@ logger = logging.getLogger(__name__)
 # How soon a waiting sender notices a new cap, a pause or more urgent mail.
 POLL_SECONDS = 0.5
 REAP_SECONDS = 15
+# With the next slot this near, the mail server sets the pace rather than the cap.
+BEHIND_SECONDS = 0.02
 CONNECT_AHEAD_SECONDS = 1
 KEEP_CONNECTION_SECONDS = 60
 
@@ -41,6 +43,7 @@ class Sender:
         self.stopped_by: int | None = None
         self.sent = 0
         self.reap_at = 0.0
+        self.choice: choosing.Choice | None = None
         self.sleep = time.sleep
 
     def run(
@@ -60,7 +63,7 @@ class Sender:
                 turn = self.take_turn()
                 next_turn_at = time.monotonic() + min(turn.wait or 0, POLL_SECONDS)
                 if turn.claim:
-                    self.deliver(turn.claim, asked_at)
+                    self.deliver(turn.claim, asked_at, is_behind=(turn.wait or 0) < BEHIND_SECONDS)
                 elif turn.wait is None or not waits_for(turn):
                     return Ending.HELD if turn.held else Ending.IDLE
                 elif turn.wait > KEEP_CONNECTION_SECONDS or not turn.due:
@@ -68,7 +71,8 @@ class Sender:
                 elif turn.wait <= CONNECT_AHEAD_SECONDS and not self.connection.client:
                     self.connect()
                 on_turn()
-                self.sleep(max(0, min(next_turn_at, deadline) - time.monotonic()))
+                if (pause := min(next_turn_at, deadline) - time.monotonic()) > 0:
+                    self.sleep(pause)
         return Ending.STOPPED
 
     @contextlib.contextmanager
@@ -87,7 +91,8 @@ class Sender:
             if time.monotonic() >= self.reap_at:
                 reaper.take_back_claims()
                 self.reap_at = time.monotonic() + REAP_SECONDS
-            return turns.take(connected=self.connection.client is not None)
+            choice, self.choice = self.choice, None
+            return turns.take(connected=self.connection.client is not None, choice=choice)
         except database.Unavailable as error:
             logger.warning("Waiting for the database: %s", error)
             db.connection.close()
@@ -100,10 +105,10 @@ class Sender:
             if not self.stopped_by:
                 database.persistently(partial(hold_for, refusal.reply))
 
-    def deliver(self, claim: Claim, claimed_at: float) -> None:
+    def deliver(self, claim: Claim, claimed_at: float, *, is_behind: bool = False) -> None:
         self.keeper.keep(claim.mail, claimed_at)
         faults.reach(faults.Point.CLAIM_COMMITTED)
-        result = self.transmit(claim)
+        result = self.transmit(claim, is_behind=is_behind)
         faults.reach(faults.Point.SERVER_ANSWERED)
         # Nothing may undo the server's 250, so this waits for the database as long as it takes.
         self.sent += database.persistently(partial(outcomes.record, claim, result)) == State.SENT
@@ -112,16 +117,17 @@ class Sender:
         if self.connection.mails >= claim.settings.mails_per_connection:
             self.connection.close()
 
-    def transmit(self, claim: Claim) -> smtp.Result:
-        try:
-            message = database.persistently(claim.mail.message)
-            if not message:
-                raise LookupError("The mail has no body")
-        except Exception as error:
-            logger.exception("Mail %s cannot be read", claim.mail.pk)
-            reply = Reply(Stage.MAIL, 0, type(error).__name__, own_fault="internal_error")
-            return smtp.Result(dict.fromkeys(claim.recipients, reply))
-        result = self.connection.send(claim.mail.sender, claim.recipients, message, self.may_finish)
+    def transmit(self, claim: Claim, *, is_behind: bool) -> smtp.Result:
+        def load() -> bytes:
+            if is_behind:
+                self.choice = database.persistently(choosing.choose_ahead)
+            if message := database.persistently(claim.mail.message):
+                return message
+            raise LookupError(f"Mail {claim.mail.pk} has no body")
+
+        mail = claim.mail
+        parcel = smtp.Parcel(mail.sender, claim.recipients, mail.size, load)
+        result = self.connection.send(parcel, self.may_finish)
         if self.stopped_by:
             # We cut the conversation short ourselves; that is no fault of the server's.
             result.replies = {

@@ -32,7 +32,7 @@ def record_locked(gate: Gate, claim: Claim, result: Result) -> None:
 
     if len(accepted) == mail.recipient_count:
         blame.passed(gate, claim)
-        owned = queue.release(gate, mail, State.SENT, reason="", reply=acceptance, unsent=0)
+        owned = queue.release(gate, mail, State.SENT, reason="", reply="", unsent=0)
         if owned:
             tell(gate, claim, "sent", acceptance)
     elif owned := queue.is_claimed(mail):
@@ -61,11 +61,11 @@ def settle(
 
     states = list(Recipient.objects.filter(mail=mail).values_list("state", flat=True))
     unsent = states.count(State.PENDING)
-    reason, reply_text = outcome.reason, outcome.reply
+    reason, reply_text = outcome.reason, outcome.reply or mail.reply
     if set(states) == {State.SENT}:
-        state, reason, reply_text = State.SENT, "", acceptance
+        state, reason, reply_text = State.SENT, "", ""
     elif not unsent:
-        state, reply_text = State.FAILED, reply_text or mail.reply
+        state = State.FAILED
         reason = "partly_refused" if State.SENT in states else reason or "rejected"
     else:
         state = State.FAILED if outcome.gives_up else State.PENDING
@@ -74,16 +74,18 @@ def settle(
         mail,
         state,
         reason=reason,
-        reply=reply_text or mail.reply,
+        reply=reply_text,
         unsent=unsent,
         attempts=outcome.attempts,
         doubts=outcome.doubts,
         not_before=outcome.not_before,
     )
-    if accepted and state != State.SENT:
+    if state == State.SENT:
+        tell(gate, claim, "sent", acceptance)
+    elif accepted:
         tell(gate, claim, "sent_in_part", acceptance, recipients=", ".join(accepted))
-    if state == State.SENT or reason:
-        tell(gate, claim, reason or "sent", reply_text, failed=state == State.FAILED)
+    if reason:
+        tell(gate, claim, reason, reply_text, failed=state == State.FAILED)
 
 
 def tell(

@@ -37,13 +37,15 @@ def send_test(sender: str, recipient: str, actor: str = "") -> Mail:
         mails.update(priority=Priority.NEXT)
         mail, settings, claim = mails.get(), Settings.load(), None
         if gates.opening(gate, settings, mail, spaced=False).at <= gate.now:
-            claim = queue.claim(gate, settings, mail, 1)
+            claim = queue.claim(gate, settings, mail, [recipient])
     if claim:
         courier = Sender()
         with courier.running():
             courier.deliver(claim, asked_at)
         queue.cancel(mails.pending(), "test_failed", actor)
     mail.refresh_from_db()
+    if acceptance := mail.events.filter(code="sent").first():
+        mail.reply = acceptance.reply
     return mail
 
 

@@ -1,19 +1,14 @@
 """Asks the gate for the next mail, and claims it if it may go now."""
 
-import logging
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from django.db import Error as DatabaseError
-
-from mailqueue import faults, holds, obsolete, queue, restore
+from mailqueue import faults, holds, queue, restore
 from mailqueue import gate as gates
-from mailqueue.models import Gate, Mail, MailQuerySet, Priority, Settings, State, Suspicion
+from mailqueue.models import Gate, Mail, MailQuerySet, Priority, Settings, State
 from mailqueue.queue import Claim
+from mailqueue.sender.choosing import LONG_WINDOWS, Choice, next_mail, reason_to_cancel
 
-logger = logging.getLogger(__name__)
-
-LONG_WINDOWS = {"hour", "day"}
 PROBE_POLL_SECONDS = 0.5
 PROBE_SILENT_AFTER = timedelta(seconds=12)
 
@@ -29,13 +24,13 @@ class Turn:
     due: bool = False
 
 
-def take(*, connected: bool) -> Turn:
+def take(*, connected: bool, choice: Choice | None = None) -> Turn:
     """Without a connection nothing is claimed: a kill while connecting then leaves no doubt."""
     with Gate.locked() as gate:
-        return decide(gate, connected=connected)
+        return decide(gate, choice if choice and choice.stands(gate) else None, connected=connected)
 
 
-def decide(gate: Gate, *, connected: bool) -> Turn:
+def decide(gate: Gate, choice: Choice | None, *, connected: bool) -> Turn:
     def until(moment: datetime) -> float:
         return (moment - gate.now).total_seconds()
 
@@ -44,8 +39,8 @@ def decide(gate: Gate, *, connected: bool) -> Turn:
         return Turn(held=True)
     if (probe_at := holds.next_probe(gate)) > gate.now:
         return Turn(wait=until(probe_at), held=True)
-    settings = Settings.load()
-    if not (mail := next_mail(gate, settings)):
+    settings = choice.settings if choice else Settings.load()
+    if not (mail := choice.mail if choice else next_mail(gate, settings)):
         soonest = next_due(Mail.objects.all())
         if gate.hold_since and not Mail.objects.waiting().exists():
             # No mail is left to probe with; the next one will find out.
@@ -63,42 +58,19 @@ def decide(gate: Gate, *, connected: bool) -> Turn:
         return Turn(wait=max(0, until(min(soonest, opening.at))), due=True)
     if opening.at > gate.now or not connected:
         return Turn(wait=until(opening.at), due=True)
-    if reason := reason_to_cancel(mail, settings):
+    if not choice and (reason := reason_to_cancel(mail, settings)):
         return cancel(gate, mail, reason)
 
-    gates.take_slot(gate, settings, opening.size)
-    claim = queue.claim(gate, settings, mail, opening.size)
+    recipients = choice.recipients if choice else queue.unsent_recipients(mail)
+    if claim := queue.claim(gate, settings, mail, recipients[: opening.size]):
+        gates.take_slot(gate, settings, opening.size)
     faults.reach(faults.Point.CLAIM_UNCOMMITTED)
     pause = until(gates.next_slot(gate, settings))
     return Turn(claim, wait=pause, due=True)
 
 
-def next_mail(gate: Gate, settings: Settings) -> Mail | None:
-    """While a refusal is unexplained, another mail goes first, to show whose fault it was."""
-    due = Mail.objects.due(gate.now)
-    if not gate.suspects:
-        return due.first()
-    others = due.exclude(pk__in=gate.suspect_keys)
-    witness = others.filter(suspicion=Suspicion.NONE).first() or others.first()
-    # A low-priority witness may be shut out for a day.
-    if witness and gates.opening(gate, settings, witness).full_window not in LONG_WINDOWS:
-        return witness
-    return due.order_by("priority", "not_before").first()
-
-
 def next_due(mails: MailQuerySet) -> datetime | None:
     return mails.pending().order_by("not_before").values_list("not_before", flat=True).first()
-
-
-def reason_to_cancel(mail: Mail, settings: Settings) -> str | None:
-    try:
-        return obsolete.reason(mail, settings)
-    except DatabaseError:
-        raise
-    except Exception:
-        # Whatever is odd about this mail, it must not stand at the head of the line for ever.
-        logger.exception("Mail %s goes unchecked", mail.pk)
-        return None
 
 
 def is_probing(gate: Gate) -> bool:
@@ -108,5 +80,5 @@ def is_probing(gate: Gate) -> bool:
 
 
 def cancel(gate: Gate, mail: Mail, reason: str) -> Turn:
-    queue.end(gate, Mail.objects.filter(pk=mail.pk), State.CANCELLED, reason)
+    queue.end(gate, queue.unchanged(mail), State.CANCELLED, reason)
     return Turn(wait=0, due=True)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from mailqueue.replies import Reply, Stage
 from mailqueue.smtp import session
-from mailqueue.smtp.envelope import Envelope, Result
+from mailqueue.smtp.envelope import Envelope, Parcel, Result
 
 
 class Connection:
@@ -42,23 +42,21 @@ class Connection:
                 # The plain socket's method, which leaves the state of TLS to its own thread.
                 socket.socket.shutdown(session.socket_of(client), socket.SHUT_RD)
 
-    def send(
-        self, sender: str, recipients: list[str], message: bytes, may_finish: Callable[[], bool]
-    ) -> Result:
+    def send(self, parcel: Parcel, may_finish: Callable[[], bool]) -> Result:
         """Send one envelope. `may_finish` is asked at the last moment that it can be called off."""
         was_open = self.client is not None
         try:
-            self.envelope = Envelope(self.client or self.open(), sender, recipients)
+            self.envelope = Envelope(self.client or self.open(), parcel)
         except session.Refused as refusal:
-            return Result(dict.fromkeys(recipients, refusal.reply))
-        result = self.envelope.send(message, may_finish)
+            return Result(dict.fromkeys(parcel.recipients, refusal.reply))
+        result = self.envelope.send(may_finish)
         if self.envelope.is_delivered:
             self.envelope = None
             self.mails += 1
             return result
         self.close()
         if was_open and may_finish() and any(map(is_farewell, result.replies.values())):
-            return self.send(sender, recipients, message, may_finish)
+            return self.send(parcel, may_finish)
         return result
 
 

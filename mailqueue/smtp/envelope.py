@@ -13,6 +13,14 @@ ANSWER_TIMEOUT_SECONDS = 300
 WRITE_BYTES = 64 * 1024
 
 
+@dataclass(frozen=True)
+class Parcel:
+    sender: str
+    recipients: list[str]
+    size: int
+    load: Callable[[], bytes]
+
+
 @dataclass
 class Result:
     """The reply that decided each recipient. One with no reply was simply not tried."""
@@ -23,50 +31,50 @@ class Result:
 
 
 class Envelope:
-    def __init__(self, client: smtplib.SMTP, sender: str, recipients: list[str]) -> None:
-        self.client, self.sender, self.recipients = client, sender, recipients
+    def __init__(self, client: smtplib.SMTP, parcel: Parcel) -> None:
+        self.client, self.parcel = client, parcel
         self.stage = Stage.MAIL
         self.result = Result()
         self.is_delivered = False
 
     def undecided(self) -> list[str]:
-        return [to for to in self.recipients if to not in self.result.replies]
+        return [to for to in self.parcel.recipients if to not in self.result.replies]
 
     def decide_the_rest(self, reply: Reply) -> None:
         self.result.replies |= dict.fromkeys(self.undecided(), reply)
 
-    def send(self, message: bytes, may_finish: Callable[[], bool]) -> Result:
+    def send(self, may_finish: Callable[[], bool]) -> Result:
+        if not self.client.has_extn("smtputf8"):
+            refusal = Reply(Stage.RCPT, 0, "", own_fault="needs_smtputf8")
+            unfit = (to for to in self.undecided() if not (self.parcel.sender + to).isascii())
+            self.result.replies = dict.fromkeys(unfit, refusal)
         try:
-            data = mime.for_data_command(message)
-            if self.offer(message):
-                faults.reach(faults.Point.ENVELOPE_ACCEPTED)
-                self.write(data, may_finish)
+            if self.undecided():
+                answers = self.converse(self.commands())
+                # While the commands are on their way.
+                data = mime.for_data_command(self.parcel.load())
+                if self.is_awaited(answers):
+                    faults.reach(faults.Point.ENVELOPE_ACCEPTED)
+                    self.write(data, may_finish)
         except Exception as error:
             self.decide_the_rest(reply_for(self.stage, error))
         return self.result
 
-    def offer(self, message: bytes) -> bool:
+    def commands(self) -> list[tuple[Stage, str]]:
+        sender, recipients = self.parcel.sender, self.undecided()
+        wanted = {"size": f"SIZE={self.parcel.size}", "8bitmime": "BODY=8BITMIME"}
+        if not "".join([sender, *recipients]).isascii():
+            wanted["smtputf8"] = "SMTPUTF8"
+        options = [text for name, text in wanted.items() if self.client.has_extn(name)]
+        return [
+            (Stage.MAIL, " ".join([f"MAIL FROM:<{sender}>", *options])),
+            *((Stage.RCPT, f"RCPT TO:<{to}>") for to in recipients),
+            (Stage.DATA, "DATA"),
+        ]
+
+    def is_awaited(self, answers: Iterator[Reply]) -> bool:
         """True if the server now awaits the body, for the recipients still undecided."""
-        if not self.client.has_extn("smtputf8"):
-            refusal = Reply(Stage.RCPT, 0, "", own_fault="needs_smtputf8")
-            self.result.replies = {
-                to: refusal for to in self.recipients if not (self.sender + to).isascii()
-            }
-        if not (recipients := self.undecided()):
-            return False
-        wanted = {
-            "size": f"SIZE={len(message)}",
-            "8bitmime": "" if message.isascii() else "BODY=8BITMIME",
-            "smtputf8": "" if "".join([self.sender, *recipients]).isascii() else "SMTPUTF8",
-        }
-        options = [text for name, text in wanted.items() if text and self.client.has_extn(name)]
-        answers = self.converse(
-            [
-                (Stage.MAIL, " ".join([f"MAIL FROM:<{self.sender}>", *options])),
-                *((Stage.RCPT, f"RCPT TO:<{to}>") for to in recipients),
-                (Stage.DATA, "DATA"),
-            ]
-        )
+        recipients = self.undecided()
         if (answer := next(answers)).code != 250:
             self.decide_the_rest(answer)
             return False
@@ -102,13 +110,17 @@ class Envelope:
     def converse(self, commands: list[tuple[Stage, str]]) -> Iterator[Reply]:
         """The reply to each command, in one round trip where the server allows PIPELINING."""
         lines = [f"{command}\r\n".encode() for _, command in commands]
-        if pipelined := self.client.has_extn("pipelining"):
-            self.client.send(b"".join(lines))
-        for (stage, _), line in zip(commands, lines, strict=True):
-            self.stage = stage
-            if not pipelined:
-                self.client.send(line)
-            yield self.read()
+        ahead = len(lines) if self.client.has_extn("pipelining") else 1
+        self.client.send(b"".join(lines[:ahead]))
+
+        def answers() -> Iterator[Reply]:
+            for index, (stage, _) in enumerate(commands):
+                self.stage = stage
+                if index >= ahead:
+                    self.client.send(lines[index])
+                yield self.read()
+
+        return answers()
 
     def read(self) -> Reply:
         code, text = self.client.getreply()
