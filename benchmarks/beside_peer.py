@@ -63,7 +63,7 @@ def sending(server: DatabaseServer) -> None:
 
 def storage(server: DatabaseServer) -> None:
     """The pages of every table and index, after the mail has been sent."""
-    orders = [mails.order(15_700) for _ in range(5000)]
+    orders = [mails.order(15_700) for _ in range(15_000)]
     sizes = []
     for kind in (Contestant, Peer):
         with MailServer() as sink, installed(server, kind, sink.port) as contestant:

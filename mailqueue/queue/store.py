@@ -23,9 +23,6 @@ def add(mails: Sequence[NewMail]) -> dict[str, int]:
             with transaction.atomic():
                 # A repeat is rare, so the first try leaves it to the unique key to notice one.
                 keys = insert(unseen(unique) if tries else unique, priorities)
-                # After the insert, or a mail deleted in between would be in neither table.
-                if Tombstone.objects.filter(uuid__in=keys).exists():
-                    raise IntegrityError("A deleted mail had this id")
                 faults.reach(faults.Point.INTAKE_UNCOMMITTED)
                 return keys
         except (IntegrityError, OperationalError) as error:
@@ -71,8 +68,13 @@ def insert(mails: list[NewMail], priorities: dict[str, int]) -> dict[str, int]:
     values = (tuple(row.values()) for row in rows)
     database.insert(Mail, list(rows[0]), values, queued_at=now, not_before=now)
 
-    stored = Mail.objects.filter(uuid__in=[mail.uuid for mail in mails])
-    keys = dict(stored.values_list("uuid", "pk"))
+    # MySQL returns no keys, and one time is quicker to ask by than hundreds of ids.
+    stored = Mail.objects.filter(queued_at=now)
+    # After the insert, or a mail deleted in between would be in neither table.
+    if Tombstone.objects.filter(uuid__in=stored.values("uuid")).exists():
+        raise IntegrityError("A deleted mail had this id")
+    found = dict(stored.values_list("uuid", "pk"))
+    keys = {mail.uuid: found[mail.uuid] for mail in mails}
     database.insert(
         Recipient,
         ["mail_id", "address"],
