@@ -1,7 +1,6 @@
 """Every interface on a small and on a very large queue, and memory at two sizes."""
 
 import contextlib
-import os
 import statistics
 import time
 import uuid
@@ -160,8 +159,11 @@ def size(server: DatabaseServer) -> None:
 
 
 def peak_megabytes(ours: Contestant, *arguments: str) -> float:
-    process = ours.start(*arguments)
-    return os.wait4(process.pid, 0)[2].ru_maxrss / 1024
+    process, peak = ours.start(*arguments), 0
+    while process.poll() is None:
+        peak = max(peak, psutil.Process(process.pid).memory_info().rss)
+        time.sleep(0.05)
+    return peak / 2**20
 
 
 def memory(server: DatabaseServer) -> None:

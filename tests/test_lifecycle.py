@@ -44,7 +44,7 @@ def test_a_late_sender_cannot_overwrite_a_newer_outcome(drain):
     reaper.reap(every_claim=True)
     drain()
     outcomes.record(late, answered(late, 554))
-    assert Mail.objects.values_list("state", "recipients__state").get() == ("sent", "sent")
+    assert Mail.objects.values_list("state", "recipients__reply").get() == ("sent", "")
 
 
 def test_a_late_senders_success_spares_the_second_copy(drain, mail_server):

@@ -145,6 +145,8 @@ class Mail(models.Model):
 
 
 class Recipient(models.Model):
+    """One who is still pending when the mail ends has no outcome of their own, but the mail's."""
+
     mail = models.ForeignKey(Mail, models.CASCADE, related_name="recipients")
     address = models.CharField(_("recipient"), max_length=addresses.MAX_LENGTH, db_index=True)
     state = models.CharField(_("state"), max_length=9, choices=State, default=State.PENDING)

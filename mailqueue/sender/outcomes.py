@@ -27,19 +27,18 @@ def record_locked(gate: Gate, claim: Claim, result: Result) -> None:
     accepted = [to for to, reply in result.replies.items() if verdicts[reply] == Verdict.ACCEPTED]
     refused = {to: reply for to, reply in result.replies.items() if to not in accepted}
     acceptance = str(result.replies[accepted[0]]) if accepted else ""
-    if accepted:
-        queue.mark_recipients(mail, {(State.SENT, ""): accepted})
 
-    if len(accepted) == mail.recipient_count:
+    went_at_first_try = len(accepted) == mail.recipient_count and not mail.reply
+    if went_at_first_try and queue.release(gate, mail, State.SENT, reason="", unsent=0):
         blame.passed(gate, claim)
-        owned = queue.release(gate, mail, State.SENT, reason="", reply="", unsent=0)
-        if owned:
-            tell(gate, claim, "sent", acceptance)
-    elif owned := queue.is_claimed(mail):
-        outcome = judge(gate, claim, refused, some_accepted=bool(accepted))
-        settle(gate, claim, outcome, refused, accepted, acceptance)
-    if not owned and accepted:
-        queue.settle_late(gate, mail, acceptance)
+        tell(gate, claim, "sent", acceptance)
+    else:
+        queue.mark_recipients(mail, {(State.SENT, ""): accepted})
+        if queue.is_claimed(mail):
+            outcome = judge(gate, claim, refused, some_accepted=bool(accepted))
+            settle(gate, claim, outcome, refused, accepted, acceptance)
+        elif accepted:
+            queue.settle_late(gate, mail, acceptance)
     # Last, so that a throttle's advice rests on what the server took before it.
     if result.counted:
         ledger.record(gate, result.counted, gate.now)

@@ -1,6 +1,7 @@
 import socket
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.core.management.base import CommandError, CommandParser
 
@@ -58,5 +59,7 @@ class Command(QueueCommand):
         call_command("migrate", verbosity=0, interactive=False)
         with listen(*bind) as listener:
             self.stdout.write(f"Admin: {url(listener)}/admin/\nWebhook: {url(listener)}/webhook/")
+            if not User.objects.exists():
+                self.stdout.write("There is no login yet. Make one with `createsuperuser`.")
             self.stdout.flush()
             Supervisor(listener, workers=not no_workers).run()
