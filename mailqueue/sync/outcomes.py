@@ -3,10 +3,11 @@
 from datetime import datetime
 from typing import Any
 
-from mailqueue.models import Mail, State, Tombstone
+from mailqueue.models import Mail, Recipient, State, Tombstone
 
 UNKNOWN = "unknown"
 REPLY_LENGTH = 300
+UNSENT = {State.FAILED, State.CANCELLED}
 
 
 def of(uuids: list[str]) -> list[dict[str, Any]]:
@@ -14,6 +15,11 @@ def of(uuids: list[str]) -> list[dict[str, Any]]:
     mails = Mail.objects.filter(uuid__in=uuids).values_list(
         "uuid", "state", "reason", "reply", "finished_at", "doubts"
     )
+    # However it ends, a mail that somebody has must not be noted as unsent.
+    reached = Recipient.objects.filter(
+        mail__uuid__in=[uuid for uuid, state, *_ in mails if state in UNSENT], state=State.SENT
+    )
+    in_part = set(reached.values_list("mail__uuid", flat=True))
     waiting, found = set(), {}
     for uuid, state, reason, reply, finished_at, doubts in mails:
         if finished_at is None:
@@ -24,6 +30,7 @@ def of(uuids: list[str]) -> list[dict[str, Any]]:
             "final": state == State.SENT,
             "reply": reply[:REPLY_LENGTH] if state == State.FAILED else "",
             "in_doubt": doubts > 0,
+            "in_part": uuid in in_part,
         }
 
     # Read second, so that a mail deleted in between is found here.
@@ -44,4 +51,5 @@ def outcome(
         "final": True,
         "reply": "",
         "in_doubt": False,
+        "in_part": reason == "partly_refused",
     }

@@ -110,6 +110,23 @@ def test_stuck_mail_can_be_sent_directly(shop, web, gateway, direct_server):
     assert direct_server.recipients == ["zakaznik0@example.cz"]
 
 
+@pytest.mark.parametrize(("button", "copies"), [("Send directly", 1), ("Discard", 0)])
+def test_a_note_that_fails_does_not_undo_the_button(
+    button, copies, shop, web, gateway, direct_server, deliver
+):
+    gateway.go_down()
+    shop.complete(*shop.orders(1))
+    age_outbox(shop, minutes=15)
+    shop.add_code("add_action( 'wp_insert_comment', fn() => throw new Error( 'Oops' ) );")
+
+    web.press(button)
+    gateway.recover()
+    shop.sync()
+
+    assert deliver() == []
+    assert direct_server.recipients.count("zakaznik0@example.cz") == copies
+
+
 def test_a_new_shop_pairs_when_wp_admin_is_opened(new_shop, web):
     web.get("wp-admin/tools.php")
 

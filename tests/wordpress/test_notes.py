@@ -7,6 +7,7 @@ import pytest
 from mailqueue import controls, queue
 from mailqueue.models import Mail, Shop
 from tests.wordpress import MARKS
+from tests.wordpress.test_capture import SCENARIOS
 
 pytestmark = MARKS
 
@@ -48,6 +49,20 @@ def test_a_failure_is_noted_and_then_the_retry_that_mends_it(shop, deliver, mail
     assert failed.endswith("not be sent. The mail server said: 550 5.1.1 <b>No such user</b>")
     assert "was sent" in sent
     assert shop.sql("SELECT 1 FROM wp_comments WHERE comment_content LIKE '%<b>%'") == ()
+
+
+def test_closing_a_mail_that_the_customer_has_is_not_noted_as_unsent(shop, deliver, mail_server):
+    [order] = shop.orders(1)
+    mail_server.on_rcpt = lambda to: "550 5.1.1 No such user" if "ucetni" in to else None
+    shop.php(SCENARIOS["cc, bcc and a return path"][1], order)
+    assert "zakaznik0@example.cz" in deliver()[0].recipients
+
+    controls.cancel(Mail.objects.all(), "staff")
+    shop.sync()
+    queue.delete(Mail.objects.all())
+    shop.sync()
+
+    assert shop.notes(order) == ["Mail “Completed order” reached only some of its recipients."]
 
 
 def test_a_cancellation_is_noted_with_its_reason_in_the_shops_language(shop):
@@ -116,6 +131,34 @@ def test_a_sync_that_breaks_while_noting_leaves_one_note(mishap, shop, deliver):
     shop.sync()
 
     assert len(shop.notes(first)) == len(shop.notes(second)) == 1
+
+
+def test_a_note_that_the_database_refuses_is_written_later(shop, deliver):
+    [order] = shop.orders(1)
+    shop.complete(order)
+    deliver()
+    shop.php("""add_filter( 'query', fn( $sql ) => str_replace( '`wp_comments`', 'broken', $sql ) );
+        $wpdb->suppress_errors();
+        Mailqueue\\Sync::now();""")
+    assert shop.notes(order) == []
+
+    shop.sync()
+
+    assert len(shop.notes(order)) == 1
+
+
+def test_a_note_loses_only_the_characters_that_its_table_cannot_hold(shop, deliver, mail_server):
+    [order] = shop.orders(1)
+    mail_server.on_rcpt = lambda address: "550 5.1.1 No such user"
+    shop.complete(order)
+    deliver()
+    Mail.objects.update(reply="550 Schránka 📭 neexistuje")
+    shop.sql("ALTER TABLE wp_comments MODIFY comment_content text CHARSET utf8mb3 NOT NULL")
+    shop.sync()
+    shop.sql("ALTER TABLE wp_comments MODIFY comment_content text NOT NULL")
+
+    [note] = shop.notes(order)
+    assert note.endswith("550 Schránka  neexistuje")
 
 
 def test_a_long_list_of_awaited_mail_is_asked_about_in_turns(shop, gateway):

@@ -90,8 +90,8 @@ final class Flush {
 	}
 
 	/** @return array<string, array> The service's results by the mails' ids. */
-	private static function enqueue( array $mails ): array {
-		$answer = Client::post( Client::ENQUEUE, '{"mails":[' . implode( ',', array_column( $mails, 'payload' ) ) . ']}' );
+	private static function enqueue( array $payloads ): array {
+		$answer = Client::post( Client::ENQUEUE, '{"mails":[' . implode( ',', $payloads ) . ']}' );
 		Policy::store( $answer['policy'] );
 		return array_column( $answer['results'], null, 'id' );
 	}

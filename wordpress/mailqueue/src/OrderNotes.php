@@ -21,7 +21,7 @@ final class OrderNotes {
 		$work = static function () use ( $row, $change, $text ): void {
 			$order = $row->order_id && function_exists( 'wc_get_order' ) ? wc_get_order( (int) $row->order_id ) : false;
 			if ( $change() && $order instanceof \WC_Order ) {
-				$order->add_order_note( esc_html( Wording::in_shop_language( $text ) ) );
+				self::add( $order, Wording::in_shop_language( $text ) );
 			}
 		};
 		try {
@@ -29,6 +29,24 @@ final class OrderNotes {
 		} catch ( \Throwable $error ) {
 			// Another plugin's fault with one order must not hold up the rest. The row is tried again.
 			error_log( "Mail queue: no note on order {$row->order_id}: $error" );
+		}
+	}
+
+	/**
+	 * Deletes an unposted row, and then notes that. Were a failed note to bring the row back, a mail
+	 * would be posted that staff have sent themselves or discarded.
+	 */
+	public static function remove_and_write( object $row, callable $text ): void {
+		$is_removed = Outbox::remove( $row );
+		self::write( $row, static fn() => $is_removed, $text );
+	}
+
+	private static function add( \WC_Order $order, string $text ): void {
+		global $wpdb;
+		// On a latin1 or utf8mb3 table $wpdb would refuse the whole note over one character.
+		$note = $wpdb->strip_invalid_text_for_column( $wpdb->comments, 'comment_content', esc_html( $text ) );
+		if ( is_wp_error( $note ) || ! $order->add_order_note( $note ) ) {
+			throw new \RuntimeException( 'The database did not take the note.' );
 		}
 	}
 }

@@ -73,11 +73,11 @@ final class Outbox {
 		return $wpdb->get_row( $wpdb->prepare( 'SELECT * FROM ' . self::table() . ' WHERE id = %d', $id ) );
 	}
 
-	/** @return object[] The uuid and body of each of these rows that still has one. */
+	/** @return string[] The body of each of these rows that still has one. */
 	public static function payloads( array $rows ): array {
 		global $wpdb;
-		return (array) $wpdb->get_results(
-			'SELECT uuid, payload FROM ' . self::table() . ' WHERE payload IS NOT NULL AND ' . Sql::among( $rows ) . ' ORDER BY id'
+		return $wpdb->get_col(
+			'SELECT payload FROM ' . self::table() . ' WHERE payload IS NOT NULL AND ' . Sql::among( $rows ) . ' ORDER BY id'
 		);
 	}
 

@@ -26,7 +26,7 @@ final class Privacy {
 	private static function erase( string $address ): array {
 		$rows = Schema::exists() ? Outbox::addressed_to( $address ) : array();
 		foreach ( $rows as $row ) {
-			OrderNotes::write( $row, static fn() => Outbox::remove( $row ), static fn() => Wording::cancelled( $row->kind, 'erased' ) );
+			OrderNotes::remove_and_write( $row, static fn() => Wording::cancelled( $row->kind, 'erased' ) );
 		}
 
 		$messages = array();

@@ -31,7 +31,7 @@ final class Wording {
 	public static function outcome( string $kind, array $outcome ): string {
 		$title     = Kinds::title( $kind );
 		$sentences = array(
-			match ( 'partly_refused' === $outcome['reason'] ? 'in_part' : $outcome['state'] ) {
+			match ( $outcome['in_part'] ? 'in_part' : $outcome['state'] ) {
 				/* translators: %s: a mail's title */
 				'in_part' => sprintf( __( 'Mail “%s” reached only some of its recipients.', 'mailqueue' ), $title ),
 				'sent' => $outcome['finished_at']

@@ -98,14 +98,13 @@ final class Actions {
 		if ( ! $row?->payload || Pairing::is_copy() ) {
 			throw new \RuntimeException( __( 'That mail is no longer in the outbox.', 'mailqueue' ) );
 		}
-		$remove = static fn() => Outbox::remove( $row );
 		switch ( $task ) {
 			case 'send':
 				Relay::send( json_decode( $row->payload, true ) );
-				OrderNotes::write( $row, $remove, static fn() => Wording::sent_directly( $row->kind ) );
+				OrderNotes::remove_and_write( $row, static fn() => Wording::sent_directly( $row->kind ) );
 				return Wording::sent_directly( $row->kind );
 			case 'discard':
-				OrderNotes::write( $row, $remove, static fn() => Wording::cancelled( $row->kind, 'staff' ) );
+				OrderNotes::remove_and_write( $row, static fn() => Wording::cancelled( $row->kind, 'staff' ) );
 				return Wording::cancelled( $row->kind, 'staff' );
 			default:
 				Outbox::change( $row, array( 'state' => Outbox::WAITING ) );
