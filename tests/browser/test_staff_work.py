@@ -126,6 +126,28 @@ def test_selecting_every_page_and_cancelling(page, queue, host, language):
     assert len(host.received) == count
 
 
+@in_one_language
+def test_a_double_click_sends_one_copy(page, queue, host):
+    count = len(host.received)
+    queue.enqueue([MailJson(subject="Once more")])
+    host.wait_for(count + 1)
+    expect(page.locator("#count-sent strong")).to_have_text(str(count + 1))
+    find(page, "Once more").get_by_role("link").click()
+    press(page, "Send again")
+
+    # The answer is held back, as that to a bulk action would be.
+    posts = []
+    page.route("**/act/", lambda route: posts.append(route))
+    page.get_by_role("button", name=gettext("Send again")).evaluate("""async (button) => {
+        for (const click of [1, 2]) {
+            button.click();
+            await new Promise((resolve) => setTimeout(resolve, 200));
+        }
+        stop();
+    }""")
+    assert [post.request.post_data_json["confirmed"] for post in posts] == ["yes"]
+
+
 def test_switching_off_and_seeing_it_drain(page, queue, host, language):
     press(page, "Pause")
     count = len(host.received)
