@@ -22,6 +22,8 @@ SHOWN_STATES = [State.PENDING, State.SENDING, State.SENT, State.FAILED]
 def dashboard(request: HttpRequest) -> HttpResponse:
     require(request, VIEW)
     context = figures()
+    # Not among the figures that are polled, since it waits for a table that the shop has locked.
+    context["checks_off"] = problem()
     steps = setup.steps(context["status"].settings, context["shop"])
     if left := [step for step, is_done in steps.items() if not is_done]:
         context |= setup.context(request, context["shop"]) | {"steps": steps, "next_step": left[0]}
@@ -48,7 +50,6 @@ def figures() -> dict[str, Any]:
         "counts": [(shown, shown.label, state.counts[shown]) for shown in SHOWN_STATES],
         "backlog": {"done": done, "total": done + state.waiting, "done_at": done_at},
         "caps": [(names[use.window], use) for use in state.caps],
-        "checks_off": problem(),
         "direct": direct,
         "all_mail": state.caps[-1].used + (0 if state.settings.count_direct_mail else direct),
         "hours": hours,

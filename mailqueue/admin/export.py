@@ -17,7 +17,7 @@ from django.utils.translation import pgettext
 
 from mailqueue import database, wording
 from mailqueue.admin.filters import kind_titles
-from mailqueue.models import Mail, Recipient, State
+from mailqueue.models import Event, Mail, Recipient, State
 
 # A spreadsheet that expects another separator begins a cell after that one too.
 FORMULA = re.compile(r"""((?:^|[,;\t\r\n])[\s"]*)(?=[=+\-@＝＋－＠])""")
@@ -61,6 +61,10 @@ def rows(batch: list[int], zone: tzinfo) -> Iterator[list[Any]]:
     recipients: dict[int, list[str]] = {pk: [] for pk in batch}
     for pk, address in Recipient.objects.filter(mail__in=batch).values_list("mail", "address"):
         recipients[pk].append(address)
+    # A mail's row keeps only a refusal.
+    acceptances = dict(
+        Event.objects.filter(mail__in=batch, code="sent").values_list("mail", "reply")
+    )
     for mail in Mail.objects.filter(pk__in=batch).order_by("pk").values("pk", *FIELDS):
         mail |= {
             "queued_at": stamp(mail["queued_at"], zone),
@@ -68,6 +72,7 @@ def rows(batch: list[int], zone: tzinfo) -> Iterator[list[Any]]:
             "state": states[mail["state"]],
             "kind": titles.get(mail["kind"], mail["kind"]),
             "reason": wording.text(mail["reason"]),
+            "reply": acceptances.get(mail["pk"], mail["reply"]),
         }
         yield [*(mail[name] for name in FIELDS), ", ".join(recipients[mail["pk"]])]
 

@@ -61,6 +61,15 @@ def test_no_cell_begins_a_formula_whichever_separator_is_expected(viewer, formul
             assert not [cell for cell in rows[1] if cell.strip(' \t"').startswith(tuple("=+-@"))]
 
 
+def test_the_export_has_the_servers_last_word_on_each_mail(viewer, drain, mail_server):
+    mail_server.on_rcpt = lambda to: "550 5.1.1 No such user" if "gone" in to else None
+    MailFactory(), MailFactory(to="gone@example.cz")
+    drain()
+    heading, *rows = table(viewer.get(f"{MAILS}export/"))
+    replies = [row[heading.index("Server's reply")] for row in rows]
+    assert replies == ["250 2.0.0 Ok: queued as 0001", "550 5.1.1 No such user"]
+
+
 def test_the_export_has_what_the_list_has_in_the_readers_language(viewer):
     Shop.objects.update(time_zone="+05:00")
     mail, other = MailFactory(subject="Účet", order_id=5, to="jana@example.cz"), MailFactory()

@@ -2,6 +2,7 @@
 
 import pytest
 from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from mailqueue import restock, shop
 from mailqueue.models import Shop, Stock
@@ -73,3 +74,12 @@ def test_only_the_shops_tables_are_read_impatiently(tables):
     with connection.cursor() as cursor:
         cursor.execute("SELECT @@SESSION.lock_wait_timeout = @@GLOBAL.lock_wait_timeout")
         assert cursor.fetchone() == (1,)
+
+
+@mariadb_only
+def test_the_dashboards_poll_does_not_wait_for_a_locked_table(tables, admin_client):
+    tables.sql("LOCK TABLES wp_options WRITE")
+    assert "tables are locked" in admin_client.get("/admin/").text
+    with CaptureQueriesContext(connection) as queries:
+        assert "Last heard from" in admin_client.get("/admin/live/").text
+    assert not any("lock_wait_timeout" in query["sql"] for query in queries)
