@@ -61,6 +61,7 @@ TEXTS = {
     "mode_disabled": _("The queue was switched off; the shop sends its mail itself."),
     "setting_changed": _("Setting “%(setting)s” changed from %(old)s to %(new)s."),
     "kind_changed": _("Mail kind “%(kind)s” changed: %(setting)s is now %(new)s."),
+    "paired": _("The queue is now paired with %(url)s."),
     "swept": _("Old mails deleted: %(count)s."),
     "person_erased": _("One person's data was erased. Mails deleted: %(count)s."),
     "log_cleared": _("The log was cleared."),

@@ -173,6 +173,12 @@ def test_an_erasure_that_names_no_address_blocks_no_other(sync):
     assert not Mail.objects.exists()
 
 
+def test_an_empty_fact_is_one_not_given(sync):
+    sync(**dict.fromkeys(report.Facts.base_fields, "") | {"url": SHOP})
+
+    assert Shop.load().outbox_waiting == 0
+
+
 def test_a_newer_plugins_warning_is_passed_over(sync):
     sync(warnings=["from_the_future", "refused"], outbox_refused=3)
 

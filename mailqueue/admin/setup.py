@@ -9,7 +9,7 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from mailqueue import alerts, controls, plugin, sender
+from mailqueue import alerts, controls, plugin, sender, wording
 from mailqueue.admin.acting import (
     action,
     actor,
@@ -103,6 +103,6 @@ def pair(request: HttpRequest) -> HttpResponse | None:
             button=_("Pair with this address"),
             url=url,
         )
-    pairing.pair(url)
-    messages.success(request, _("The queue is now paired with %(url)s.") % {"url": url})
+    pairing.pair(url, actor(request))
+    messages.success(request, wording.text("paired", {"url": url}))
     return None

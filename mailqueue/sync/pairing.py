@@ -5,7 +5,7 @@ from contextlib import suppress
 from django.db import Error as DatabaseError
 from django.db import transaction
 
-from mailqueue import clock
+from mailqueue import clock, log
 from mailqueue.models import Shop
 from mailqueue.sync.report import Report
 
@@ -31,7 +31,8 @@ def note_refusal(code: str) -> None:
         Shop.objects.update(refusal=code, refused_at=clock.now())
 
 
-def pair(url: str) -> None:
+def pair(url: str, actor: str = "") -> None:
     """Make the site at this address the shop. No tables are trusted until it has synced."""
     Shop.load()
     Shop.objects.update(url=url, site_token="", stranger_url="", stranger_at=None)
+    log.info("paired", actor=actor, url=url)

@@ -80,7 +80,7 @@ def clean_facts(data: dict[str, Any]) -> dict[str, Any]:
 def clean_scalar(name: str, value: Any) -> Any:
     if isinstance(value, dict | list):
         raise Malformed(f"{name} must be a single value")
-    if value is None:
+    if value is None or value == "":
         return Shop._meta.get_field(name).get_default()  # type: ignore[union-attr]
     return clean_text(value) if isinstance(value, str) else value
 

@@ -118,6 +118,7 @@ def test_pairing_takes_only_the_address_that_staff_were_asked_about(admin_client
     assert Shop.load().url == old
     confirm(admin_client, question)
     assert Shop.load().url == new
+    assert f"paired with {new}. admin" in words(admin_client.get(LOG))
 
 
 def test_a_notifier_has_a_switch_and_its_warning_is_on_the_dashboard(admin_client):
