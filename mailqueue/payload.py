@@ -3,15 +3,18 @@
 import binascii
 import re
 import uuid
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, TypeVar
 
 # Unpacking is intake's largest cost in this process, and zlib-ng does it in two thirds of the time.
 from zlib_ng import zlib_ng as zlib
 
 from mailqueue import addresses, limits, mime
 from mailqueue.models import Kind
+
+T = TypeVar("T")
 
 ANNOUNCED_WORD = re.compile(r"[\w-]{1,32}", re.ASCII)
 MAX_ID = 2**63 - 1
@@ -86,6 +89,23 @@ def unpack(encoded: Any, compression: Any) -> tuple[bytes, bytes | None]:
     if not inflater.eof or inflater.unused_data:
         raise Malformed("mime is not one whole zlib stream")
     return message, data
+
+
+def clean_list(data: dict[str, Any], name: str, clean: Callable[[Any], T]) -> list[T]:
+    items = data.get(name, [])
+    if not isinstance(items, list) or len(items) > limits.MAX_LIST_ITEMS:
+        raise Malformed(f"{name} must be a list of at most {limits.MAX_LIST_ITEMS} items")
+    try:
+        return [clean(item) for item in items]
+    except Malformed as error:
+        raise Malformed(f"{name}: {error}") from None
+
+
+def clean_text(value: Any, name: str = "each") -> str:
+    if not isinstance(value, str):
+        raise Malformed(f"{name} must be a string")
+    # JSON can spell half of a surrogate pair, which no database takes.
+    return value.encode(errors="replace").decode()
 
 
 def clean_uuid(value: Any) -> str:

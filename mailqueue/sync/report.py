@@ -1,21 +1,17 @@
 """Checks the whole of what a sync says, before any of it is acted on."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any, TypeVar
+from typing import Any
 
 from django import forms
 
 from mailqueue import payload
 from mailqueue.models import Shop
-from mailqueue.payload import Malformed
+from mailqueue.payload import Malformed, clean_list, clean_text
 
-MAX_ITEMS = 10_000
 MAX_DIRECT_RECIPIENTS = 10_000
 MAX_SKEW = timedelta(days=1)
-
-T = TypeVar("T")
 
 
 class Facts(forms.ModelForm):
@@ -83,23 +79,6 @@ def clean_scalar(name: str, value: Any) -> Any:
     if value is None or value == "":
         return Shop._meta.get_field(name).get_default()  # type: ignore[union-attr]
     return clean_text(value) if isinstance(value, str) else value
-
-
-def clean_list(data: dict[str, Any], name: str, clean: Callable[[Any], T]) -> list[T]:
-    items = data.get(name, [])
-    if not isinstance(items, list) or len(items) > MAX_ITEMS:
-        raise Malformed(f"{name} must be a list of at most {MAX_ITEMS} items")
-    try:
-        return [clean(item) for item in items]
-    except Malformed as error:
-        raise Malformed(f"{name}: {error}") from None
-
-
-def clean_text(value: Any) -> str:
-    if not isinstance(value, str):
-        raise Malformed("expected a string")
-    # JSON can spell half of a surrogate pair, which no database takes.
-    return value.encode(errors="replace").decode()
 
 
 def clean_time(name: str, value: Any) -> datetime:

@@ -13,11 +13,11 @@ SITE = {"url": "https://example.cz"}
     [
         ([], "must be an object"),
         ({"notifiers": {}}, "notifiers must be a list"),
-        ({"notifiers": ["watchdog"]}, "must hold objects"),
+        ({"notifiers": ["watchdog"]}, "notifiers: each must be an object"),
         ({"notifiers": [NOTIFIER | {"id": 5}]}, "id must be a string"),
         ({"notifiers": [NOTIFIER | {"moves": "instock"}]}, "moves must be a list"),
         ({"results": [{"result": "done"}]}, "result must be one of"),
-        ({"results": [{"result": "later", "ids": [2**70]}]}, "ids must be a whole number"),
+        ({"results": [{"result": "later", "ids": [2**70]}]}, "ids: each must be a whole number"),
     ],
 )
 def test_a_malformed_field_is_refused_with_its_cause(post, field, cause):

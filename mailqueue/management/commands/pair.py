@@ -18,7 +18,7 @@ class Command(QueueCommand):
 
     def handle(self, *, address: str | None, **options: Any) -> None:
         if address is not None:
-            pairing.pair(clean(address))
+            pairing.pair(clean(address), self.actor)
         shop = Shop.load()
         self.stdout.write(
             f"Paired with {shop.url}" if shop.url else "Not paired: the first shop to sync will be."
