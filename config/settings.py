@@ -23,6 +23,8 @@ ALERT_URLS = _env.get("MAILQUEUE_ALERT_URLS", "")
 PING_URL = _env.get("MAILQUEUE_PING_URL", "")
 
 DATABASES = {"default": connections.database(_env.get("DATABASE_URL"), DATA_DIR)}
+# django-q2 asks for a partial index, which MySQL lacks and a table this small does not need.
+SILENCED_SYSTEM_CHECKS = ["models.W037"]
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 MAIL_SERVER = connections.email(_env.get("EMAIL_URL", "smtp://localhost:25"))
 
@@ -38,7 +40,7 @@ if PUBLIC_URL:
     SECURE_REDIRECT_EXEMPT = [r"^webhook/$", r"^healthz$", r"^metrics$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
     # HSTS for subdomains, and preloading, are for the owner of the shop's domain to decide.
-    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+    SILENCED_SYSTEM_CHECKS += ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     "mailqueue",

@@ -1,5 +1,6 @@
 """Kill -9 at each step of a mail's way, and count at the server."""
 
+import subprocess
 import sys
 
 import pytest
@@ -61,3 +62,22 @@ def test_after_a_kill_the_queue_recovers_with_nobodys_help(service, mail_server)
     mail_server.wait_for(1, 120)
     mail_server.wait_for(2, 180)
     assert mail_server.subjects == ["next", "claimed"]
+
+
+@pytest.mark.only_on("mariadb")
+def test_a_restored_dump_starts_paused_and_sends_nothing_again(service, mariadb, mail_server):
+    name = service.environment["DATABASE_URL"].rpartition("/")[2]
+    address = ["--no-defaults", "--host=127.0.0.1", f"--port={mariadb.port}", "--user=root", name]
+    service.run("migrate")
+    service.run("enqueue", "-", input=message().decode())
+    dump = subprocess.check_output(["mariadb-dump", *address])
+    service.run("drain")
+    subprocess.run(["mariadb", *address], input=dump, check=True)
+
+    service.serve()
+    assert service.status()["hold"]["reason"] == "paused"
+    assert service.run("drain", check=False).returncode == 3
+    assert "Cancelled: 1." in service.run("resume", "--cancel-revived").stdout
+    service.enqueue([MailJson(subject="new")])
+    mail_server.wait_for(2)
+    assert mail_server.subjects == ["Your order", "new"]
