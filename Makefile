@@ -2,30 +2,28 @@ PYTHON ?= python3
 DATABASES ?= sqlite mariadb
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e
+# Installing also compiles the translations.
+INPUTS := pyproject.toml constraints.txt $(shell find locale wordpress -name '*.po')
 # mysqlclient compiles only where MariaDB's headers are; SQLite needs no system package.
 MYSQL := $(shell pkg-config --exists libmariadb 2>/dev/null && echo ,mysql)
 
-.PHONY: demo test lint translations constraints
+.PHONY: demo test lint constraints
 
 demo: .venv/service
-	@$(BIN)/python hatch_build.py
-	$(BIN)/python manage.py demo
+	@$(BIN)/python manage.py demo
 
-test: translations
+test: .venv/extras-test$(MYSQL)
 	@set -e; for database in $(DATABASES); do \
 		echo "== Tests on $$database"; \
 		TEST_DATABASE=$$database $(BIN)/pytest --numprocesses=6 --dist=loadgroup $(ARGS); \
 	done
 
-lint: .venv/lint,test,mysql
+lint: .venv/extras-lint,test$(MYSQL)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	DJANGO_SETTINGS_MODULE=tests.settings $(BIN)/python manage.py makemigrations --check --dry-run
-
-translations: .venv/test$(MYSQL)
-	@$(BIN)/python hatch_build.py
 
 # Pins the newest versions that pyproject.toml allows.
 constraints:
@@ -34,11 +32,10 @@ constraints:
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
-.venv/service: pyproject.toml constraints.txt | $(BIN)/python
+.venv/service: $(INPUTS) | $(BIN)/python
 	$(INSTALL) .
 	@touch $@
 
-# Each other stamp is named for the extras that it stands for.
-.venv/%: pyproject.toml constraints.txt | $(BIN)/python
+.venv/extras-%: $(INPUTS) | $(BIN)/python
 	$(INSTALL) '.[$*]'
 	@touch $@

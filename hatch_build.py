@@ -9,19 +9,10 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 ASSETS = ("locale", "templates", "wordpress")
 
 
-def compile_translations(root: Path) -> None:
-    for folder in ASSETS:
-        for source in (root / folder).rglob("*.po"):
-            polib.pofile(str(source)).save_as_mofile(str(source.with_suffix(".mo")))
-
-
 class AssetsHook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
-        compile_translations(Path(self.root))
+        for source in Path(self.root, "locale").rglob("*.po"):
+            polib.pofile(str(source)).save_as_mofile(str(source.with_suffix(".mo")))
         # An editable install reads them from the checkout.
         if version != "editable":
             build_data["force_include"] |= {name: f"config/assets/{name}" for name in ASSETS}
-
-
-if __name__ == "__main__":
-    compile_translations(Path(__file__).parent)
