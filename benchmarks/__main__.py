@@ -2,7 +2,7 @@
 
 import argparse
 
-from benchmarks import at_size, beside_peer, serving
+from benchmarks import at_size, beside_peer, memory, serving
 from tests.support.database_server import DatabaseServer
 
 PARTS = {
@@ -15,7 +15,7 @@ PARTS = {
         serving.latency,
         serving.idle,
         at_size.size,
-        at_size.memory,
+        memory.memory,
     ]
 }
 

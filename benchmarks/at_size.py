@@ -1,14 +1,12 @@
-"""Every interface on a small and on a very large queue, and memory at two sizes."""
+"""Every interface on a small and on a very large queue."""
 
 import contextlib
 import statistics
-import time
 import uuid
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
-import psutil
 import requests
 
 from benchmarks import mails
@@ -36,12 +34,33 @@ PAGES = {
     "A mail's page": f"{MAILS}990/change/",
     "Log": LOG,
     "Log: errors": f"{LOG}?level=40",
+    "Stock changes": "/admin/mailqueue/stockevent/",
     "Settings": "/admin/mailqueue/settings/",
     "/healthz": "/healthz",
     "/metrics": "/metrics",
 }
-COMMANDS = [["status"], ["configure"], ["doctor"], ["pause"], ["resume"], ["reap"], ["sweep"]]
-COMMANDS += [["cancel", "--order=320"], ["retry", "--order=320"], ["erase", "eva@example.cz"]]
+COMMANDS = [
+    "status",
+    "configure",
+    "doctor",
+    "watch",
+    "pause",
+    "resume",
+    "reap",
+    "sweep",
+    "cancel --order=320",
+    "retry --order=320",
+    "erase eva@example.cz",
+    "testmail shop@example.cz eva@example.cz",
+    "restock --status",
+    "plugin",
+]
+ACTIONS = {
+    "send_again": "state=sent&kind=customer_note",
+    "retry": "state=failed",
+    "send_next": "state=pending",
+    "cancel": "state=pending",
+}
 
 
 @contextlib.contextmanager
@@ -108,6 +127,13 @@ def action_ms(ours: Contestant, name: str, query: str) -> float:
     return median_ms(lambda: browser.post(ours.url + MAILS + query, form, allow_redirects=False), 1)
 
 
+def enqueue_ms(ours: Contestant, count: int) -> float:
+    files = [ours.folder / f"{n}.eml" for n in range(count)]
+    for file in files:
+        file.write_bytes(mails.mime(mails.order()))
+    return median_ms(lambda: ours.run("enqueue", *files), 1)
+
+
 def send_ms(ours: Contestant, sink: MailServer) -> float:
     ours.post_all([mails.order() for _ in range(300)])
     ours.sql("UPDATE mailqueue_mail SET priority = 1 ORDER BY id DESC LIMIT 300")
@@ -135,8 +161,8 @@ def size(server: DatabaseServer) -> None:
         for name, path in PAGES.items():
             both(name, *(median_ms(page(ours, path)) for ours in pair))
         for command in COMMANDS:
-            runs = (partial(ours.run, *command, check=False) for ours in pair)
-            both(" ".join(command), *(median_ms(run, 3) for run in runs))
+            runs = (partial(ours.run, *command.split(), check=False) for ours in pair)
+            both(command, *(median_ms(run, 3) for run in runs))
 
         sends = [[send_ms(ours, sink) for ours in pair] for _ in range(5)]
         both("One send", *map(statistics.median, zip(*sends, strict=True)))
@@ -150,37 +176,12 @@ def size(server: DatabaseServer) -> None:
                 *(1000 * statistics.median(times) for times in zip(*posts, strict=True)),
             )
 
-        for name, query in [("retry", "failed"), ("cancel", "pending")]:
-            [(count,)] = large.sql("SELECT COUNT(*) FROM mailqueue_mail WHERE state = %s", [query])
-            report(
-                f"Admin: {name} all {count:,}",
-                f"{action_ms(large, name, f'?state={query}'):,.0f} ms",
+        for count in (1, 1000):
+            both(f"enqueue of {count:,} files", *(enqueue_ms(ours, count) for ours in pair))
+
+        for name, query in ACTIONS.items():
+            taken = action_ms(large, name, f"?{query}")
+            [(values,)] = large.sql(
+                "SELECT `values` FROM mailqueue_logentry ORDER BY id DESC LIMIT 1"
             )
-
-
-def peak_megabytes(ours: Contestant, *arguments: str) -> float:
-    process, peak = ours.start(*arguments), 0
-    while process.poll() is None:
-        peak = max(peak, psutil.Process(process.pid).memory_info().rss)
-        time.sleep(0.05)
-    return peak / 2**20
-
-
-def memory(server: DatabaseServer) -> None:
-    for count in (10_000, 100_000):
-        with MailServer() as sink, filled(server, sink, count, count // 20) as ours:
-            workers = psutil.Process(ours.started[0].pid).children(recursive=True)
-            started = time.perf_counter()
-            assert logged_in(ours).get(f"{ours.url}{MAILS}export/").content.count(b"\n") > count
-            seconds = time.perf_counter() - started
-            export = max(worker.memory_info().rss for worker in workers) / 2**20
-            drain = peak_megabytes(ours, "drain")
-            ours.sql("UPDATE mailqueue_mail SET finished_at = finished_at - INTERVAL 60 DAY")
-            started = time.perf_counter()
-            sweep = peak_megabytes(ours, "sweep")
-            assert not ours.sql("SELECT id FROM mailqueue_mail LIMIT 1")
-            report(
-                f"Memory: export and sweep of {count:,}, drain of {count // 20:,}",
-                f"{export:.0f} MB in {seconds:.1f} s, {sweep:.0f} MB in"
-                f" {time.perf_counter() - started:.1f} s, {drain:.0f} MB",
-            )
+            report(f"Admin, large: {name} {values}", f"{taken:,.0f} ms")

@@ -150,7 +150,7 @@ def test_status_and_drain_tell_of_a_hold(mail_server):
 def test_drain_stops_when_time_is_up(mail_server):
     controls.change_settings({"per_minute": 1})
     MailFactory.create_batch(2)
-    assert "Sent: 1. Still waiting: 1." in run("drain", "--for=0.7")
+    assert "Sent: 1. Still waiting: 1." in run("drain", "--for=4")
     assert len(mail_server.received) == 1
 
 

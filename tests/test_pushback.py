@@ -194,7 +194,7 @@ def test_a_time_out_after_the_body_is_the_same_doubt(drain, mail_server, monkeyp
     mail_server.delay = lambda: 2
     MailFactory()
     drain()
-    assert len(mail_server.received) == 1
+    mail_server.wait_for(1)
     assert Mail.objects.values_list("reason", "doubts").get() == ("in_doubt", 1)
 
 

@@ -11,6 +11,7 @@ import pytest
 import requests
 
 from mailqueue import limits
+from tests.support.mail_server import MailServer
 from tests.support.service import is_running
 from tests.support.waiting import free_port, wait_for
 from tests.support.webhook import MailJson
@@ -128,3 +129,15 @@ def test_the_demo_prints_a_login_and_touches_no_real_server(service, mail_server
     demo.terminate()
     assert demo.wait(15) == 0
     assert not mail_server.received
+
+
+@pytest.mark.only_on("sqlite")
+def test_serve_alerts_from_outside_the_workers(service):
+    with MailServer() as other:
+        service.environment["MAILQUEUE_ALERT_URLS"] = (
+            f"mailto://127.0.0.1:{other.port}?from=queue@example.cz&to=eva@example.cz"
+        )
+        service.environment["MAILQUEUE_LANGUAGE"] = "cs"
+        service.serve("--no-workers")
+        other.wait_for(1, 120)
+    assert other.subjects[0].startswith("Fronta e-mailů")
