@@ -33,7 +33,7 @@ def fill(ours: Contestant, ended: int, waiting: int) -> None:
         count,
         uuid="INSERT(INSERT(INSERT(INSERT(MD5(seq), 9, 0, '-'), 14, 0, '-'), 19, 0, '-'),"
         " 24, 0, '-')",
-        kind="CASE WHEN seq MOD 5000 = 0 THEN 'customer_note' WHEN seq MOD 3 = 0"
+        kind="CASE WHEN seq MOD 5000 = 1 THEN 'customer_note' WHEN seq MOD 3 = 0"
         " THEN 'new_order' ELSE 'customer_completed_order' END",
         subject="CONCAT(first.subject, ' ', seq DIV 3)",
         order_id="seq DIV 3",

@@ -37,17 +37,11 @@ def refused(gate: Gate, settings: Settings, mail: Mail, reply: Reply, reading: R
     if mail.suspicion == Suspicion.PROVED and not gate.hold_since:
         return Fault.MAIL_FOR_NOW
 
-    gist, earlier, is_news = (
-        replies.gist(str(reply)),
-        gate.suspects,
-        mail.pk not in gate.suspect_keys,
-    )
-    if is_news:
+    gist, earlier = replies.gist(str(reply)), gate.suspects
+    if is_news := mail.pk not in gate.suspect_keys:
         now = gate.now.timestamp()
-        gate.suspects = [
-            *earlier,
-            {"mail": mail.pk, "gist": gist, "at": now, "verdict": reading.verdict},
-        ]
+        suspect = {"mail": mail.pk, "gist": gist, "at": now, "verdict": reading.verdict}
+        gate.suspects = [*earlier, suspect]
     # A mail that others have outlasted once needs a second refusal, its own or another's.
     is_believed = reason and (mail.suspicion == Suspicion.NONE or earlier)
     if gate.hold_since or is_believed or is_streak(gate, gist):
