@@ -1,8 +1,10 @@
 """`serve` delivers a burst, heals itself, and stops cleanly."""
 
 import asyncio
+import contextlib
 import re
 import signal
+import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -89,8 +91,12 @@ def test_a_dead_cluster_is_replaced_and_a_killed_serve_leaves_no_orphan(service,
 def test_a_wedged_cluster_is_replaced(service, mail_server):
     serve = service.serve()
     frozen = cluster_of(serve, service).children()
-    for process in frozen:
-        process.suspend()
+    with contextlib.closing(sqlite3.connect(service.folder / "data/mailqueue.sqlite3", 60)) as own:
+        # On SQLite, a worker frozen while writing would wedge the whole database, not the cluster.
+        own.execute("BEGIN IMMEDIATE")
+        for process in frozen:
+            process.suspend()
+        wait_for(lambda: {process.status() for process in frozen} == {psutil.STATUS_STOPPED})
     service.enqueue([MailJson()])
     mail_server.wait_for(1, 120)
     assert not any(map(is_running, frozen))
