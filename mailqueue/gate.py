@@ -32,6 +32,11 @@ class Opening:
     size: int
     full_window: str = ""
 
+    @property
+    def is_far(self) -> bool:
+        """The hour's or the day's cap is what delays it."""
+        return self.full_window in {"hour", "day"}
+
 
 def counts_direct(settings: Settings, window: str) -> bool:
     """The shop reports its own mail up to a minute late, too late for the minute's cap."""

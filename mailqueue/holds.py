@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import pairwise
 
+from mailqueue import clock, ledger, log, replies
 from mailqueue import gate as gates
-from mailqueue import ledger, log, replies
 from mailqueue.models import Gate, HoldReason, Settings
 from mailqueue.replies import Reply
 
@@ -42,11 +42,6 @@ def current(gate: Gate) -> Hold | None:
     return None
 
 
-def back_off(reason: HoldReason, strikes: int) -> timedelta:
-    first, longest = BACK_OFF[reason]
-    return min(longest, first * (1 << min(max(strikes - 1, 0), 10)))
-
-
 def next_probe(gate: Gate) -> datetime:
     """The hold's time, unless one mail's word is all there is for a long one."""
     if not (gate.hold_since and gate.hold_until):
@@ -72,7 +67,8 @@ def impose(
     if named := replies.named_time(reply, gate.now):
         gate.hold_until = min(named, gate.now + LONGEST_NAMED_WAIT)
     elif not is_waiting:
-        gate.hold_until = gate.now + back_off(reason, gate.hold_strikes)
+        doublings = max(gate.hold_strikes - 1, 0)
+        gate.hold_until = gate.now + clock.back_off(*BACK_OFF[reason], doublings=doublings)
 
 
 def slow_down(gate: Gate, settings: Settings, reply: Reply) -> None:

@@ -1,14 +1,8 @@
 """The gate's row, whose lock orders every change of the queue, and its ledger."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from datetime import datetime
-from typing import Any
+from django.db import models
 
-from django.db import models, transaction
-
-from mailqueue import clock
-from mailqueue.models.singleton import Singleton
+from mailqueue.models.singleton import Lockable
 
 
 class HoldReason(models.TextChoices):
@@ -17,7 +11,7 @@ class HoldReason(models.TextChoices):
     TRANSPORT = "transport"
 
 
-class Gate(Singleton):
+class Gate(Lockable):
     # The last slot given out, and the recipients that it covered.
     slot_at = models.DateTimeField(null=True)
     slot_size = models.PositiveSmallIntegerField(default=0)
@@ -50,33 +44,12 @@ class Gate(Singleton):
     advised_window = models.CharField(max_length=6, blank=True)
     advised_cap = models.PositiveIntegerField(null=True)
 
-    # Set by `locked`: the database's time once the lock was had.
-    now: datetime
-
     class Meta:
         default_permissions = ()
-
-    @classmethod
-    @contextmanager
-    def locked(cls) -> Iterator["Gate"]:
-        """A transaction that holds the gate, and saves what the block changed on it.
-
-        The lock comes first, so that every read in the block sees all earlier commits.
-        """
-        with transaction.atomic():
-            gate = cls.load(lock=True)
-            gate.now = clock.now()
-            before = gate.values()
-            yield gate
-            if changed := {k: v for k, v in gate.values().items() if v != before[k]}:
-                cls.objects.update(**changed)
 
     @property
     def suspect_keys(self) -> list[int]:
         return [suspect["mail"] for suspect in self.suspects]
-
-    def values(self) -> dict[str, Any]:
-        return {field.attname: getattr(self, field.attname) for field in self._meta.concrete_fields}
 
 
 class LedgerEntry(models.Model):

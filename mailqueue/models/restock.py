@@ -1,17 +1,15 @@
 """The stock listener: what it last saw, the shop's notifiers, and the moves owed to them."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import datetime, timedelta
 from typing import Self
 
-from django.db import models, transaction
+from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from mailqueue import clock, limits, wording
-from mailqueue.models.singleton import Singleton
+from mailqueue.models.singleton import Lockable
 
 
 class StockStatus(models.IntegerChoices):
@@ -27,7 +25,9 @@ class StockStatus(models.IntegerChoices):
         return self.name.lower()
 
 
-class Listener(Singleton):
+class Listener(Lockable):
+    """Its lock orders every change of stock and events. Mail never waits for it."""
+
     # The site whose products `Stock` describes.
     site_token = models.CharField(max_length=64, blank=True)
     scanned_at = models.DateTimeField(null=True)
@@ -35,21 +35,8 @@ class Listener(Singleton):
     # When the shop last reported on an event.
     answered_at = models.DateTimeField(null=True)
 
-    # Set by `locked`: the database's time once the lock was had.
-    now: datetime
-
     class Meta:
         default_permissions = ()
-
-    @classmethod
-    @contextmanager
-    def locked(cls) -> Iterator["Listener"]:
-        """A transaction that orders every change of stock and events. Mail never waits for it."""
-        with transaction.atomic():
-            listener = cls.load(lock=True)
-            listener.now = clock.now()
-            yield listener
-            listener.save()
 
 
 class StockQuerySet(models.QuerySet["Stock"]):

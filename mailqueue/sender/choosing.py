@@ -12,7 +12,6 @@ from mailqueue.models import Gate, Mail, Settings, Suspicion
 
 logger = logging.getLogger(__name__)
 
-LONG_WINDOWS = {"hour", "day"}
 CHOICE_LIFE = timedelta(milliseconds=500)
 
 
@@ -46,7 +45,7 @@ def next_mail(gate: Gate, settings: Settings) -> Mail | None:
     others = due.exclude(pk__in=gate.suspect_keys)
     witness = others.filter(suspicion=Suspicion.NONE).first() or others.first()
     # A low-priority witness may be shut out for a day.
-    if witness and gates.opening(gate, settings, witness).full_window not in LONG_WINDOWS:
+    if witness and not gates.opening(gate, settings, witness).is_far:
         return witness
     return due.order_by("priority", "not_before").first()
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from mailqueue import limits, replies
+from mailqueue import clock, limits, replies
 from mailqueue.models import Gate, Mail
 from mailqueue.queue import Claim
 from mailqueue.replies import Reply, Verdict
@@ -67,9 +67,8 @@ def judge(gate: Gate, claim: Claim, refused: dict[str, Reply], *, some_accepted:
         outcome.gives_up = outcome.attempts >= settings.max_attempts
         outcome.reason = "out_of_attempts" if outcome.gives_up else reply.own_fault or "deferred"
         outcome.reply = str(reply)
-        outcome.not_before = gate.now + min(
-            LONGEST_RETRY, FIRST_RETRY * (1 << min(mail.attempts, 10))
-        )
+        wait = clock.back_off(FIRST_RETRY, LONGEST_RETRY, doublings=mail.attempts)
+        outcome.not_before = gate.now + wait
     if doubted := by_verdict[Verdict.DOUBT]:
         outcome.doubts += 1
         outcome.gives_up = outcome.doubts >= limits.MAX_DOUBTS

@@ -7,7 +7,7 @@ from mailqueue import faults, holds, queue, restore
 from mailqueue import gate as gates
 from mailqueue.models import Gate, Mail, MailQuerySet, Priority, Settings, State
 from mailqueue.queue import Claim
-from mailqueue.sender.choosing import LONG_WINDOWS, Choice, next_mail, reason_to_cancel
+from mailqueue.sender.choosing import Choice, next_mail, reason_to_cancel
 
 PROBE_POLL_SECONDS = 0.5
 PROBE_SILENT_AFTER = timedelta(seconds=12)
@@ -52,7 +52,7 @@ def decide(gate: Gate, choice: Choice | None, *, connected: bool) -> Turn:
     if mail.ages_out_at(settings.max_age) <= gate.now:
         return cancel(gate, mail, "aged_out")
     opening = gates.opening(gate, settings, mail)
-    if opening.full_window in LONG_WINDOWS and mail.priority == Priority.LOW:
+    if opening.is_far and mail.priority == Priority.LOW:
         # The rest of the cap is still open to other mail, once that is due.
         soonest = next_due(Mail.objects.filter(priority__lt=Priority.LOW)) or opening.at
         return Turn(wait=max(0, until(min(soonest, opening.at))), due=True)

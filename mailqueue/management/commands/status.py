@@ -53,7 +53,7 @@ def as_text(state: status.Status, done_at: datetime | None) -> list[tuple[str, s
         lines.append(
             ("Hold", f"{hold.reason} {until}" + (f": {hold.reply!r}" if hold.reply else ""))
         )
-    elif state.opening and state.opening.full_window in {"hour", "day"}:
+    elif state.opening and state.opening.is_far:
         opening = state.opening
         lines.append(
             ("Waiting", f"the {opening.full_window} cap is full until {shown(opening.at)}")
