@@ -28,6 +28,10 @@ def clean(value: object) -> str:
     raise ValueError(f"{value!r:.80} is not one plain address such as name@example.com")
 
 
+def domain(address: str) -> str:
+    return address.rpartition("@")[2].lower()
+
+
 def spellings(address: str) -> list[str]:
     """A clean address, and the same as people write it if its domain has accents."""
     if "xn--" in address:

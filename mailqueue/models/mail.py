@@ -197,7 +197,7 @@ class Mail(models.Model):
 
     def is_local(self, address: str) -> bool:
         """The shop's own, which a host may take while it relays nothing."""
-        to, own = (f".{text.rpartition('@')[2].lower()}" for text in (address, self.sender))
+        to, own = (f".{addresses.domain(text)}" for text in (address, self.sender))
         return self.kind in Kind.TO_THE_SHOP or to.endswith(own) or own.endswith(to)
 
     def forget_refusals(self) -> None:

@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 from django.db.models import Q, prefetch_related_objects
 
+from mailqueue import addresses
 from mailqueue.accounts import holds
 from mailqueue.models import Account, Mail, MailQuerySet
 from mailqueue.sender.refusals import RESTS_AFTER, unexplained
@@ -101,5 +102,5 @@ def traits(mail: Mail) -> set[tuple[str, object]]:
         ("kind", mail.kind),
         ("size", size),
         ("to", to),
-        ("at", to.rpartition("@")[2]),
+        ("at", addresses.domain(to)),
     }

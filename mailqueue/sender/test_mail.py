@@ -9,7 +9,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from mailqueue import database
+from mailqueue import addresses, database
 from mailqueue.accounts import logins
 from mailqueue.accounts.gate import Gate
 from mailqueue.intake import enqueue, mails
@@ -78,6 +78,6 @@ def compose(sender: str, recipient: str) -> bytes:
     message["From"], message["To"] = sender, recipient
     message["Subject"] = _("Test mail from the mail queue")
     message["Date"] = formatdate()
-    message["Message-ID"] = make_msgid(domain=sender.rpartition("@")[2])
+    message["Message-ID"] = make_msgid(domain=addresses.domain(sender))
     message.set_content(_("The mail queue can send through your mail server."))
     return message.as_bytes()
