@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from tqdm import tqdm
 
-from mailqueue import database
+from mailqueue import outages
 from mailqueue.monitoring.status import Status
 
 REFRESH_SECONDS = 1
@@ -20,7 +20,7 @@ class Progress(tqdm):
         if self.disable or (time.monotonic() < self.next_look_at and not force):
             return
         self.next_look_at = time.monotonic() + REFRESH_SECONDS
-        with suppress(*database.Unavailable):
+        with suppress(*outages.Unavailable):
             status = Status()
             self.n, self.total = sent, sent + status.waiting
             if status.main.hold:

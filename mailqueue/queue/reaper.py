@@ -3,12 +3,12 @@
 import time
 from typing import NamedTuple
 
-from mailqueue import clock, database, log
+from mailqueue import clock, log, outages
 from mailqueue.models import Mail, Mode, QueueState, Worker
 from mailqueue.queue import claims, controls, finishing
 
 # After a database outage every claim looks expired. Living senders renew theirs in this time.
-SECOND_LOOK_SECONDS = database.LONGEST_PAUSE_SECONDS + 2
+SECOND_LOOK_SECONDS = outages.LONGEST_PAUSE_SECONDS + 2
 
 
 class Reaped(NamedTuple):

@@ -12,7 +12,7 @@ from functools import partial
 from queue import Empty, SimpleQueue
 from time import monotonic
 
-from mailqueue import crash_points, database, wake_up
+from mailqueue import crash_points, outages, wake_up
 from mailqueue.models import Account
 from mailqueue.queue import claims, reaper
 from mailqueue.sender import lease, results
@@ -49,7 +49,7 @@ class Sender:
         self.pools = {Account.MAIN: Pool(Account.MAIN, self.finished)}
         self.stopped_by: int | None = None
         self.sent = 0
-        self.outage = database.Outage()
+        self.outage = outages.Outage()
         self.last_signal = wake_up.last_signal()
         self.beat_at = monotonic()
         self.reaped_at = self.active_at = -math.inf
@@ -120,7 +120,7 @@ class Sender:
                 if pool.look_at() <= monotonic():
                     self.look(pool)
                 pool.tend()
-        except database.Unavailable as error:
+        except outages.Unavailable as error:
             self.outage.wait(error)
         else:
             self.outage.end()
@@ -163,7 +163,7 @@ class Sender:
                 done.append(self.finished.get(timeout=max(0, until - monotonic())))
         if attempts := [(channel.claim, channel.result) for channel in done if channel.claim]:
             # Nothing may undo the server's 250, so this waits for the database as long as it takes.
-            self.sent += database.persistently(partial(results.record, attempts))
+            self.sent += outages.persistently(partial(results.record, attempts))
             self.active_at = monotonic()
             crash_points.reach(crash_points.Point.OUTCOME_COMMITTED)
         for pool in self.pools.values():
@@ -176,7 +176,7 @@ class Sender:
             if self.stopped_by and monotonic() > deadline:
                 for channel in claiming:
                     channel.connection.interrupt(even_in_doubt=True)
-            with contextlib.suppress(*database.Unavailable):
+            with contextlib.suppress(*outages.Unavailable):
                 self.keep_alive()
             self.pause(TICK_SECONDS)
         for channel in self.channels:

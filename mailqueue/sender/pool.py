@@ -5,7 +5,7 @@ from functools import partial
 from queue import SimpleQueue
 from time import monotonic
 
-from mailqueue import crash_points, database
+from mailqueue import crash_points, outages
 from mailqueue.accounts import logins
 from mailqueue.models import Account, Stage
 from mailqueue.sender import claiming, sessions
@@ -115,7 +115,7 @@ class Pool:
         """Its thread waits for a token or for the server, so that other accounts go on."""
         try:
             # A new token must be stored, since the old one may no longer be renewable.
-            server = database.persistently(channel.lookup.poll)
+            server = outages.persistently(channel.lookup.poll)
         except logins.NoLogin as error:
             self.drop(channel)
             self.note_failure(channel, Reply(Stage.AUTH, 0, "", own_fault=error.args[0]))
@@ -160,12 +160,12 @@ class Pool:
         self.must_look = True
         if reply.own_fault or not self.keep_to_working():
             self.is_proved = False
-            database.persistently(partial(sessions.note_refusal, self.name, reply))
+            outages.persistently(partial(sessions.note_refusal, self.name, reply))
 
     def keep_to_working(self) -> bool:
         """If other connections work, the server only wants no more of them."""
         if count := sum(not c.is_busy or bool(c.claim and not c.is_stuck) for c in self.current):
-            database.persistently(partial(sessions.allow_only, self.name, count))
+            outages.persistently(partial(sessions.allow_only, self.name, count))
         return bool(count)
 
     def drop(self, channel: Channel) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from mailqueue import addresses, database
+from mailqueue import addresses, outages
 from mailqueue.accounts import logins
 from mailqueue.accounts.gate import Gate
 from mailqueue.intake import enqueue, mails
@@ -51,7 +51,7 @@ def send(sender: str, recipient: str, actor: str = "", account: str = Account.MA
         claims.store(queue, [claim])
 
     result = attempt(tested, Parcel(sender, [recipient], len(message), lambda: message))
-    database.persistently(partial(results.record, [(claim, result)]))
+    outages.persistently(partial(results.record, [(claim, result)]))
     mail.refresh_from_db()
     reply = result.replies[recipient]
     mail.reply = str(reply)

@@ -18,7 +18,7 @@ from django.utils import timezone
 from django_q.brokers import Broker
 from django_q.signing import SignedPackage
 
-from mailqueue import database, marks, tasks, wake_up
+from mailqueue import marks, outages, tasks, wake_up
 
 logger = logging.getLogger(__name__)
 
@@ -103,7 +103,7 @@ def run(lane: str, names: list[str]) -> None:
                 send() if name == "send" else getattr(tasks, name)()
             except DatabaseError as error:
                 logger.warning("The task %s cannot use the database: %s", name, error)
-                database.note_failure(error)
+                outages.note_failure(error)
                 connection.close()
             except Exception:
                 # django-q2 would store the failure, on a connection of its own.
@@ -115,9 +115,9 @@ def send() -> None:
     answered.value = wake_up.last_signal()
     try:
         answered.value = tasks.send(SEND_SECONDS)
-    except database.Unavailable:
+    except outages.Unavailable:
         # The shop may have had every connection for just a moment.
-        time.sleep(database.LONGEST_PAUSE_SECONDS)
+        time.sleep(outages.LONGEST_PAUSE_SECONDS)
         wake_up.signal()
         raise
 

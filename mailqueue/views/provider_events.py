@@ -14,7 +14,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 from requests import RequestException
 
-from mailqueue import database, tasks
+from mailqueue import outages, tasks
 from mailqueue.bounces import providers
 from mailqueue.bounces.effects import StillSending
 from mailqueue.bounces.reports import Result
@@ -47,7 +47,7 @@ def receive(request: HttpRequest, provider: str) -> HttpResponse:
         return HttpResponse(f"This is no event of {provider}.", "text/plain", status=400)
     try:
         results = [providers.take(event) for event in events]
-    except (StillSending, *database.Unavailable):
+    except (StillSending, *outages.Unavailable):
         # All three providers try again after a 429. Brevo drops the event after a 503.
         return HttpResponse(status=429, headers={"Retry-After": "60"})
     if Result.QUEUED_AGAIN in results:

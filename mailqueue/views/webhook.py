@@ -11,7 +11,7 @@ from django.views.decorators.csrf import csrf_exempt
 from msgspec import Struct
 from standardwebhooks import Webhook, WebhookVerificationError
 
-from mailqueue import database, limits, marks, schema
+from mailqueue import limits, marks, outages, schema
 from mailqueue.intake.enqueue import TooMany
 from mailqueue.schema import Malformed
 from mailqueue.shop import pairing
@@ -59,7 +59,7 @@ def respond(request: HttpRequest, body: bytes) -> JsonResponse:
         return refusal(400, "shape", str(error))
     except DatabaseError as error:
         logger.warning("The webhook cannot use the database: %s", error)
-        database.note_failure(error)
+        outages.note_failure(error)
         return refusal(503, "database", "the database is unavailable; try again")
     marks.WRITE_REFUSED.clear()
     return response

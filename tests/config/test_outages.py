@@ -8,7 +8,7 @@ import struct
 import pytest
 from django.db import OperationalError, connection
 
-from mailqueue import database, marks
+from mailqueue import marks, outages
 from mailqueue.queue import reaper
 
 SO_ATTACH_FILTER, BPF_RETURN = 26, 6
@@ -21,9 +21,9 @@ def test_a_refusing_database_is_asked_ever_more_rarely(monkeypatch):
         return marks.WRITE_REFUSED.value()
 
     pauses = []
-    monkeypatch.setattr("mailqueue.database.time.sleep", pauses.append)
+    monkeypatch.setattr("mailqueue.outages.time.sleep", pauses.append)
     monkeypatch.setattr(connection, "close", lambda: None)
-    assert database.persistently(write)
+    assert outages.persistently(write)
     assert not marks.WRITE_REFUSED.value()
     assert len(pauses) < 1000
     # Or the reaper would take the claim of a sender that is about to record its 250.

@@ -44,7 +44,7 @@ def test_a_sender_that_got_no_connection_is_started_again(monkeypatch):
     def refuse(*details):
         raise OperationalError(1226, "User 'shop' has exceeded the 'max_user_connections' resource")
 
-    monkeypatch.setattr("mailqueue.database.LONGEST_PAUSE_SECONDS", 0)
+    monkeypatch.setattr("mailqueue.outages.LONGEST_PAUSE_SECONDS", 0)
     with connection.execute_wrapper(refuse):
         timetable.run("mail", ["send"])
     assert timetable.is_woken()

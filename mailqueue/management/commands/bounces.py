@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
-from mailqueue import database, tasks
+from mailqueue import outages, tasks
 from mailqueue.bounces import locations, mailbox, matching
 from mailqueue.bounces.effects import StillSending
 from mailqueue.bounces.locations import Unreadable
@@ -56,7 +56,7 @@ class Command(QueueCommand):
                     self.stdout.write(f"{name}: {self.results[-1]}")
             except (OSError, Malformed) as error:
                 errors.append(f"{name}: {getattr(error, 'strerror', error)}")
-            except (StillSending, *database.Unavailable):
+            except (StillSending, *outages.Unavailable):
                 # With this status, a mail server that pipes the bounce here tries again later.
                 text = f"{name}: the mail is being sent, or the database is away. Try again."
                 raise CommandError(text, returncode=os.EX_TEMPFAIL) from None

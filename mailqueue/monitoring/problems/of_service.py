@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
-from mailqueue import database, marks
+from mailqueue import marks, outages
 from mailqueue.formats import age, number, when
 from mailqueue.monitoring.problems.problem import Problem, error, notice
 from mailqueue.monitoring.status import Status
@@ -78,9 +78,9 @@ def find(status: Status) -> Iterator[Problem]:
 
 def of_database(failure: Exception) -> Problem:
     """The problem that a failed statement shows."""
-    if database.is_over_limit(failure):
+    if outages.is_over_limit(failure):
         return OVER_LIMIT
-    return CANNOT_WRITE if database.refuses_writes(failure) else DATABASE
+    return CANNOT_WRITE if outages.refuses_writes(failure) else DATABASE
 
 
 def cannot_write(status: Status) -> bool:
