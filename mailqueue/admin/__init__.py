@@ -9,6 +9,7 @@ from mailqueue.admin import (
     log,
     mailboxes,
     mails,
+    passwords,
     restock,
     settings,
     staff,

@@ -1,19 +1,17 @@
-"""Setting passwords, and what a login or a departure does to guesses and sessions."""
+"""Setting passwords, and forgetting the wrong ones after a login."""
 
 from typing import Any
 
 from axes.helpers import get_client_ip_address
 from axes.utils import reset
 from django.contrib import messages
-from django.contrib.auth import SESSION_KEY, update_session_auth_hash, user_logged_in
+from django.contrib.auth import update_session_auth_hash, user_logged_in
 from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
 from django.contrib.auth.models import User
-from django.contrib.sessions.models import Session
 from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from mailqueue import log, texts
@@ -51,9 +49,3 @@ def set_password(
 def forget_wrong_passwords(request: HttpRequest, user: User, **details: Any) -> None:
     """This user's alone: AXES_RESET_ON_SUCCESS would clear the guesses at a colleague's too."""
     reset(ip=get_client_ip_address(request), username=user.username)
-
-
-def log_out_everywhere(user: User) -> None:
-    for session in Session.objects.filter(expire_date__gt=timezone.now()):
-        if session.get_decoded().get(SESSION_KEY) == str(user.pk):
-            session.delete()

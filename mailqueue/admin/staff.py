@@ -13,13 +13,13 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from mailqueue import log, permissions
-from mailqueue.admin import passwords
+from mailqueue.admin import sessions
 from mailqueue.admin.pages import actor
 from mailqueue.admin.roles import ADMINISTRATOR, ROLES, NewStaffForm, StaffForm, role_of
 from mailqueue.admin.site import site
 from mailqueue.formats import when
 
-# Of Django's own. `passwords` has the page for a password, and the log has a user's history.
+# Django's pages that are kept. `passwords` sets a password, and the log has a user's history.
 PAGES = {f"auth_user_{name}" for name in ("changelist", "add", "change", "delete")}
 
 
@@ -71,7 +71,7 @@ class StaffAdmin(UserAdmin):
         role = form.cleaned_data["role"]
         log_changes(form, actor(request))
         if change and obj.is_active != form.initial["is_active"]:
-            passwords.log_out_everywhere(obj)
+            sessions.log_out_everywhere(obj)
         obj.is_staff, obj.is_superuser = True, role == ADMINISTRATOR
         obj.save()
         obj.groups.set(Group.objects.filter(name=role))

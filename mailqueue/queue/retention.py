@@ -3,6 +3,7 @@
 from datetime import timedelta
 from typing import NamedTuple
 
+from django.contrib.sessions.backends.db import SessionStore
 from django.db.models import Q
 
 from mailqueue import database, limits, log
@@ -31,6 +32,7 @@ def sweep() -> Swept:
         Tombstone.objects.filter(deleted_at__lt=queue.ago(limits.TOMBSTONE_LIFE))
     )
     ReportedStatus.objects.filter(reported_at__lt=queue.ago(ReportedStatus.LIFE)).delete()
+    SessionStore.clear_expired()
     ledger.prune(now)
     dead_addresses.prune(now)
     erasure_requests.carry_out()
