@@ -79,7 +79,7 @@ final class Sync {
 		/**
 		 * Filters the data of a shop.sync request.
 		 *
-		 * @param array $data The fields in docs/sync.md.
+		 * @param array $data The fields in docs/webhook.md.
 		 */
 		$data   = apply_filters( 'mailqueue_sync_data', $data );
 		$answer = self::request( $data );
