@@ -1,13 +1,11 @@
 """A hundred orders completed at once, against the service as it runs in production."""
 
-import re
-
 import pytest
 
 from tests.support.waiting import wait_for
 from tests.support.webhook import MailJson
 from tests.wordpress import MARKS
-from tests.wordpress.site import HPOS, ORDERS_LIST
+from tests.wordpress.site import ORDERS_LIST
 
 pytestmark = MARKS
 
@@ -16,12 +14,7 @@ PER_MINUTE = 1200
 
 
 def bulk_complete(web, orders):
-    """The request of "Change status to completed" in the list of orders."""
-    key = "id[]" if HPOS == "yes" else "post[]"
-    page = web.get(ORDERS_LIST).text
-    nonce = re.search(r'name="_wpnonce" value="(\w+)"', page)[1]
-    query = {"action": "mark_completed", "_wpnonce": nonce, key: orders}
-    return web.get(ORDERS_LIST, params=query, allow_redirects=False)
+    return web.get(ORDERS_LIST, params=web.bulk_query(orders), allow_redirects=False)
 
 
 @pytest.mark.parametrize("service_is_down", [False, True])

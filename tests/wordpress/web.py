@@ -11,7 +11,7 @@ import requests
 
 from tests.support.database_server import SEARCH_PATH
 from tests.support.waiting import free_port, is_listening, wait_for
-from tests.wordpress.site import HOME, PASSWORD
+from tests.wordpress.site import HOME, HPOS, ORDERS_LIST, PASSWORD
 
 NGINX = """
 daemon off; master_process off; pid {folder}/nginx.pid; error_log {folder}/nginx.log;
@@ -108,6 +108,12 @@ class Web:
 
     def post(self, path, data, **options):
         return self.session.post(f"{HOME}/{path}", data, timeout=120, **options)
+
+    def bulk_query(self, orders):
+        """What "Change status to completed" submits from the list of orders."""
+        key = "id[]" if HPOS == "yes" else "post[]"
+        nonce = re.search(r'name="_wpnonce" value="(\w+)"', self.get(ORDERS_LIST).text)[1]
+        return {"action": "mark_completed", "_wpnonce": nonce, key: orders}
 
     def page(self):
         """Tools → Mail queue."""
