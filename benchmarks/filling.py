@@ -8,12 +8,23 @@ CUSTOMER = "CONCAT(LEFT(MD5(seq DIV 3), 12), '@example.cz')"
 FIRST_NAMES = "Jana Marie Eva Hana Anna Lenka Kateřina Lucie Věra Alena Petra Martina Šárka Zuzana"
 STEMS = "Nov Přik Svob Dvoř Čer Proch Kuč Ves Hor Něm Mar Pos Pok Háj Král Jel Růž Ben Fial Sedl"
 MIDDLES = "ák ryl od ek íč ář an il ot ouš ín al ař ešk ul ast on ič ec át"
+STREETS = "Dlouhá Krátká Školní Polní Zahradní Nádražní Luční Lesní Husova Palackého Sportovní"
 
 
 def one_of(words: str) -> str:
     """SQL that picks a word, the same for the three mails of an order."""
     pick = f"CONV(LEFT(MD5(CONCAT(seq DIV 3, '{words[:2]}')), 6), 16, 10) MOD {len(words.split())}"
     return f"ELT(1 + {pick}, {', '.join(map(repr, words.split()))})"
+
+
+NAME = f"CONCAT({one_of(FIRST_NAMES)}, ' ', {one_of(STEMS)}, {one_of(MIDDLES)}, 'ová')"
+STREET = f"CONCAT({one_of(STREETS)}, ' ', 1 + seq DIV 3 MOD 997)"
+# After its first four bytes, what COMPRESS returns is a zlib stream.
+BODY = f"""SUBSTRING(COMPRESS(CONCAT(
+    'Message-ID: <', MD5(-seq), '@example.cz>\\r\\n',
+    'Content-Type: text/html; charset=UTF-8\\r\\n\\r\\n<p>Objednávka ', seq DIV 3, '</p><p>',
+    {NAME}, '<br>', {STREET}, '<br>110 00 Praha<br>', {CUSTOMER}, '</p>\\r\\n'
+)), 5)"""
 
 
 def multiply(ours: Contestant, table: str, count: int, **values: str) -> None:
@@ -61,15 +72,8 @@ def fill(ours: Contestant, ended: int, waiting: int) -> None:
         address=f"IF(seq MOD 3, {CUSTOMER}, 'owner@example.cz')",
         state=f"IF(seq > {ended}, 'pending', IF(seq MOD 50, 'sent', 'failed'))",
     )
-    multiply(ours, "bodychunk", count, mail_id="seq")
-    multiply(
-        ours,
-        "customer",
-        count,
-        mail_id="seq",
-        name=f"CONCAT({one_of(FIRST_NAMES)}, ' ', {one_of(STEMS)}, {one_of(MIDDLES)}, 'ová')",
-        email=CUSTOMER,
-    )
+    multiply(ours, "bodychunk", count, mail_id="seq", data=BODY)
+    multiply(ours, "customer", count, mail_id="seq", name=NAME, email=CUSTOMER)
     queue_id = "CONCAT('250 OK id=1', LEFT(MD5(seq + 0.5), 15))"
     multiply(ours, "timelineentry", ended, mail_id="seq", reply=queue_id)
     ours.sql("DELETE FROM mailqueue_logentry WHERE id > 1")
