@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import gettext_lazy, ngettext
 
 from mailqueue.admin.forms import EraseForm
 from mailqueue.admin.pages import actor, confirmation, is_confirmed, page, report_count, spend_token
@@ -13,8 +13,13 @@ from mailqueue.admin.site import site
 from mailqueue.formats import counted, readable
 from mailqueue.models import Shop
 from mailqueue.permissions import ERASE
-from mailqueue.queue import privacy
-from mailqueue.queue.mentions import Person
+from mailqueue.queue import erasure_requests, mentions, privacy
+from mailqueue.queue.person import Person
+
+OUT_OF_TIME = gettext_lazy(
+    "The mail could not all be searched in time, so nothing was erased. Try again in a while,"
+    " or use the command “mailqueue erase”, which takes as long as it needs."
+)
 
 
 @site.page("erase/", "erase", ERASE)
@@ -24,9 +29,14 @@ def erase(request: HttpRequest) -> HttpResponse:
         person = Person(form.cleaned_data["address"])
         if not spend_token(request):
             return redirect("admin:mailqueue_mail_changelist")
-        if (keys := person.mails()) or privacy.has_traces(person) or shop_holds_mail():
-            return erase_found(request, person, keys)
-        form.add_error("address", _("Nothing was found for this address."))
+        try:
+            keys = mentions.mails(person, privacy.SECONDS_IN_A_REQUEST)
+        except mentions.OutOfTime:
+            form.add_error("address", OUT_OF_TIME)
+        else:
+            if keys or privacy.has_traces(person) or shop_holds_mail():
+                return erase_found(request, person, keys)
+            form.add_error("address", _("Nothing was found for this address."))
     return page(request, "erase", title=_("Erase a person"), form=form)
 
 
@@ -39,9 +49,7 @@ def erase_found(request: HttpRequest, person: Person, keys: set[int]) -> HttpRes
     back, count = reverse("admin:mailqueue_mail_changelist"), len(keys)
     if is_confirmed(request):
         if request.POST.get("count", str(count)) == str(count):
-            report_count(
-                request, "person_erased", privacy.erase(person.address, actor(request), keys)
-            )
+            carry_out(request, person, keys)
             return redirect(back)
         messages.warning(request, _("This person's mail has changed since you were asked."))
     found = ngettext(
@@ -58,3 +66,12 @@ def erase_found(request: HttpRequest, person: Person, keys: set[int]) -> HttpRes
     if shop_holds_mail():
         notes.append(_("Mail that the shop has not handed over yet is erased at its next sync."))
     return confirmation(request, question, *notes, button=_("Erase"), back=back, count=count)
+
+
+def carry_out(request: HttpRequest, person: Person, keys: set[int]) -> None:
+    if len(keys) <= erasure_requests.MOST_MAILS_AT_ONCE:
+        report_count(request, "person_erased", privacy.erase(person.address, actor(request), keys))
+        return
+    privacy.tell_the_shop(person)
+    erasure_requests.store(person, actor(request))
+    messages.success(request, _("So many mails take a while. They are deleted within an hour."))

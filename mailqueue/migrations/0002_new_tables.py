@@ -409,6 +409,7 @@ class Migration(migrations.Migration):
                 ("start", models.BigIntegerField(primary_key=True, serialize=False)),
                 ("words", models.BinaryField(default=b"")),
                 ("replies", models.BinaryField(default=b"")),
+                ("clues", models.BinaryField(null=True)),
                 ("stale_at", models.DateTimeField(db_index=True, null=True)),
             ],
             options={
@@ -555,6 +556,7 @@ class Migration(migrations.Migration):
                 ),
                 ("address", models.CharField(max_length=254)),
                 ("last_mail", models.BigIntegerField()),
+                ("actor", models.CharField(max_length=150)),
             ],
             options={
                 "default_permissions": (),

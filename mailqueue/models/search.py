@@ -25,11 +25,12 @@ class Customer(models.Model):
 
 
 class ErasureRequest(models.Model):
-    """A person whom WordPress has asked to erase, until that is done."""
+    """A person who is to be erased, until that is done."""
 
     address = models.CharField(max_length=addresses.MAX_LENGTH)
     # Later mail is of a new order, and is kept.
     last_mail = models.BigIntegerField()
+    actor = models.CharField(max_length=150)
 
     class Meta:
         default_permissions = ()
@@ -48,6 +49,8 @@ class WordBlock(models.Model):
     words = models.BinaryField(default=b"")
     # Of the server's acceptances, which hold its queue ids.
     replies = models.BinaryField(default=b"")
+    # Of the bodies, by `queue.body_index`. None until they have been read.
+    clues = models.BinaryField(null=True)
     # Set when the mails have changed, until the words are packed again.
     stale_at = models.DateTimeField(null=True, db_index=True)
 

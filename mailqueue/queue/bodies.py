@@ -1,6 +1,5 @@
 """Reads the bodies of many mails, for the text in them."""
 
-import binascii
 import html
 import re
 from collections.abc import Iterable, Iterator
@@ -36,12 +35,8 @@ def messages(mails: MailQuerySet) -> Iterator[tuple[int, bytes]]:
             yield key, zlib_ng.decompress(b"".join(data for _, data in chunks))
 
 
-def may_hold(message: bytes, clue: bytes) -> bool:
-    """Parsing every mail would take ten times as long as this."""
-    lower = message.lower()
-    if clue in lower or b"base64" in lower:
-        return True
-    return b"quoted-printable" in lower and clue in binascii.a2b_qp(lower).lower()
+def texts(mails: MailQuerySet) -> Iterator[tuple[int, str]]:
+    return ((key, readable(message)) for key, message in messages(mails))
 
 
 def readable(message: bytes) -> str:

@@ -1,10 +1,8 @@
-"""The erasures that WordPress asks for in its sync.
+"""The erasures that may take longer than WordPress or a browser waits for an answer.
 
-Finding one person in a large queue takes longer than the plugin waits for an answer. So a request
-is stored first, and the sweep carries out whatever the sync had no time for.
+A request is stored first, and the sweep carries out whatever there was no time for.
 """
 
-import math
 import time
 from contextlib import suppress
 
@@ -12,37 +10,45 @@ from django.db.models import Max
 
 from mailqueue.models import Mail
 from mailqueue.models.search import ErasureRequest
-from mailqueue.queue import finishing, privacy
+from mailqueue.queue import finishing, mentions, privacy
 from mailqueue.queue.bodies import in_batches
-from mailqueue.queue.mentions import Person
+from mailqueue.queue.person import Person
 
-ACTOR = "WordPress"
-# The bodies of this many mails are read in about a second.
-MOST_MAILS_IN_A_SYNC = 5000
+WORDPRESS = "WordPress"
 SECONDS_IN_A_SYNC = 3
+# This many are deleted in a few seconds.
+MOST_MAILS_AT_ONCE = 2000
 
 
 def accept(addresses: list[str]) -> None:
-    """Their waiting mail is cancelled at once, however large the queue."""
-    if not addresses:
-        return
-    last_mail = Mail.objects.aggregate(last=Max("pk"))["last"] or 0
+    """From WordPress. Waiting mail to them is cancelled at once, however large the queue."""
+    deadline = time.monotonic() + SECONDS_IN_A_SYNC
     for address in addresses:
-        # No mail can have been queued to what is not an address.
-        with suppress(ValueError):
+        try:
             person = Person(address)
-            ErasureRequest.objects.create(address=person.address, last_mail=last_mail)
-            for mails in in_batches(person.addressed()):
-                finishing.cancel(mails.pending(), "erased", ACTOR)
-    if not Mail.objects.order_by()[MOST_MAILS_IN_A_SYNC:].exists():
-        carry_out(SECONDS_IN_A_SYNC)
+        except ValueError:
+            # No mail can have been queued to what is not an address.
+            continue
+        request = store(person, WORDPRESS)
+        for mails in in_batches(person.addressed()):
+            finishing.cancel(mails.pending(), "erased", WORDPRESS)
+        if (seconds := deadline - time.monotonic()) > 0:
+            with suppress(mentions.OutOfTime):
+                if len(keys := mentions.mails(person, seconds)) <= MOST_MAILS_AT_ONCE:
+                    fulfil(request, person, keys)
 
 
-def carry_out(seconds: float = math.inf) -> None:
-    deadline = time.monotonic() + seconds
+def store(person: Person, actor: str) -> ErasureRequest:
+    last_mail = Mail.objects.aggregate(last=Max("pk"))["last"] or 0
+    return ErasureRequest.objects.create(address=person.address, last_mail=last_mail, actor=actor)
+
+
+def carry_out() -> None:
     for request in ErasureRequest.objects.order_by("pk"):
-        if time.monotonic() > deadline:
-            return
         person = Person(request.address)
-        privacy.delete(person, {key for key in person.mails() if key <= request.last_mail}, ACTOR)
-        request.delete()
+        fulfil(request, person, mentions.mails(person))
+
+
+def fulfil(request: ErasureRequest, person: Person, keys: set[int]) -> None:
+    privacy.delete(person, {key for key in keys if key <= request.last_mail}, request.actor)
+    request.delete()

@@ -7,9 +7,13 @@ from django.db.models import Q
 
 from mailqueue import database, log
 from mailqueue.models import LogEntry, QueueState, Shop, State
-from mailqueue.queue import claims, dead_addresses, finishing
+from mailqueue.models.search import Customer
+from mailqueue.queue import claims, dead_addresses, finishing, mentions
 from mailqueue.queue.bodies import in_batches, plain_text
-from mailqueue.queue.mentions import Person
+from mailqueue.queue.person import Person
+
+# A browser or the plugin waits for the answer, and the plugin for 15 seconds at most.
+SECONDS_IN_A_REQUEST = 8
 
 
 def erase(address: str, actor: str = "", keys: set[int] | None = None) -> int:
@@ -19,10 +23,14 @@ def erase(address: str, actor: str = "", keys: set[int] | None = None) -> int:
     an address.
     """
     person = Person(address)
-    # The shop would drop all the mail that it has not posted yet.
+    tell_the_shop(person)
+    return delete(person, mentions.mails(person) if keys is None else keys, actor)
+
+
+def tell_the_shop(person: Person) -> None:
+    # For its own address, the shop would drop all the mail that it has not posted yet.
     if not person.is_the_shop:
         Shop.note_erasure(person.address)
-    return delete(person, person.mails() if keys is None else keys, actor)
 
 
 def delete(person: Person, keys: set[int], actor: str) -> int:
@@ -65,9 +73,9 @@ def has_traces(person: Person) -> bool:
 
 
 def export(address: str) -> dict[str, Any]:
-    """What the queue holds about the person, fit for JSON. Raises ValueError as `erase` does."""
+    """What the queue holds about the person, fit for JSON. Raises ValueError or OutOfTime."""
     person = Person(address)
-    keys = person.mails()
+    keys = mentions.mails(person, SECONDS_IN_A_REQUEST)
     dead = dead_addresses.rows_of(person.address)
     return {
         "mails": list(exported_mails(person, keys)),
@@ -80,15 +88,21 @@ def export(address: str) -> dict[str, Any]:
 
 
 def exported_mails(person: Person, keys: set[int]) -> Iterator[dict[str, Any]]:
-    """Other recipients are left out, as is the text of mail that did not go to the person."""
+    """Other recipients are left out, as is the text of mail that did not go to the person.
+
+    Of another customer's mail, such as of a gift to the person, so are the subject and the order.
+    """
     for mails in in_batches(keys):
+        customers = Customer.objects.filter(mail__in=mails).exclude(email="")
+        of_others = {row.mail_id for row in customers if not person.is_(row.email)}
         for mail in mails.order_by("pk").prefetch_related("recipients"):
             own = next((to for to in mail.recipients.all() if person.is_(to.address)), None)
+            is_private = mail.pk in of_others and not own
             yield {
                 "id": mail.uuid,
-                "subject": mail.subject,
+                "subject": "" if is_private else mail.subject,
                 "kind": mail.kind,
-                "order_id": mail.order_id,
+                "order_id": None if is_private else mail.order_id,
                 "customer_name": person.as_customer.get(mail.pk, ""),
                 "is_recipient": bool(own),
                 "state": mail.state,

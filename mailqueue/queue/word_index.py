@@ -94,4 +94,5 @@ def rebuild(start: int, stale_at: datetime | None) -> None:
 def forget(keys: Iterable[int], now: datetime) -> None:
     """These mails are deleted, and their words must not outlive them."""
     starts = {key - key % WordBlock.SIZE for key in keys}
-    WordBlock.objects.filter(start__in=starts).update(words=b"", replies=b"", stale_at=now)
+    blocks = WordBlock.objects.filter(start__in=starts)
+    blocks.update(words=b"", replies=b"", clues=None, stale_at=now)

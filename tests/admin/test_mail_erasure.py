@@ -2,16 +2,14 @@
 
 import json
 from email.message import EmailMessage
-from unittest import mock
 
 import pytest
 from django.apps import apps
 
 from mailqueue import log
 from mailqueue.models import Mail, Shop, State
-from mailqueue.models.search import ErasureRequest
-from mailqueue.queue import copies, dead_addresses, erasure_requests, privacy, word_index
-from mailqueue.queue.mentions import Person
+from mailqueue.models.search import ErasureRequest, WordBlock
+from mailqueue.queue import body_index, copies, dead_addresses, erasure_requests, privacy
 from tests.admin.pages import confirm, words
 from tests.support.commands import run
 from tests.support.factories import MailFactory
@@ -47,7 +45,7 @@ def test_all_mail_that_names_her_goes_and_the_count_is_true(admin_client, clock)
     kept = [to_shop(f"ma{HER} {HER}.br Jana Nová", order_id=2), to_shop("Packed", order_id=1)]
     log.warning("transport", reply=f"550 <{HER}> unknown")
     dead_addresses.remember(HER, clock.now())
-    word_index.refresh()
+    body_index.refresh()
 
     question = admin_client.post("/admin/erase/", {"address": HER})
     assert "The queue has 6 mails" in words(question)
@@ -57,6 +55,65 @@ def test_all_mail_that_names_her_goes_and_the_count_is_true(admin_client, clock)
     assert "Mails deleted: 7." in words(confirm(admin_client, question))
     assert list(Mail.objects.order_by("pk")) == kept
     assert "jana" not in all_that_is_stored()
+
+
+def of_another(body, name="Petr Malý", email="petr@example.com", **fields):
+    return to_shop(body, customer={"name": name, "email": email}, **fields)
+
+
+@pytest.mark.parametrize("is_indexed", [False, True])
+def test_another_customers_mail_goes_if_it_is_she_whom_it_names(
+    admin_client, clock, monkeypatch, uncapped, drain, mail_server, is_indexed
+):
+    monkeypatch.setattr(WordBlock, "SIZE", 2)
+    billing = f"<p>Jana Nová<br>Na Příkopě 12/3<br>110 00 Praha<br><a href='x'>{HER}</a></p>"
+    to_shop(f"{billing}<p>Jana Nová, Shop Street 1</p>", customer=CUSTOMER, order_id=1)
+    of_another(f"Ask <{HER.upper()}>.", encoding="base64")
+    of_another("Ship to<br/>\nJana Nová<br/>\nNa Příkopě 12/3<br/>", order_id=2)
+    of_another("Your gift to Jana Nová is on its way", order_id=2)
+    of_another("Darek: JANA NOVA, na prikope 12/3, Praha")
+    of_another(" ".join(f"item{'x' * n} {n}" for n in range(70)) + f" {HER}")
+    kept = [
+        of_another("Jana Nová<br>Na Příkopě 12/34"),
+        of_another("A gift to Jana Nová"),
+        of_another("Jana Nová, Shop Street 1"),
+        of_another("Petr Malý, Na Příkopě 12/3"),
+        of_another("Jana Nová<br>Na Příkopě 12/3", "Jana Nová", "her.mother@example.com"),
+    ]
+    if is_indexed:
+        clock.advance(minutes=1)
+        body_index.refresh()
+        assert WordBlock.objects.exclude(clues=None).count() >= 5
+
+    exported = privacy.export(HER)["mails"]
+    assert [mail["subject"] for mail in exported] == ["New order"] + [""] * 5
+    question = admin_client.post("/admin/erase/", {"address": HER})
+    assert "The queue has 6 mails" in words(question)
+    assert "Mails deleted: 6." in words(confirm(admin_client, question))
+    assert HER not in all_that_is_stored()
+    assert list(Mail.objects.order_by("pk")) == kept
+    drain(minutes=1)
+    assert len(mail_server.received) == len(kept)
+
+
+@pytest.mark.only_on("sqlite")
+def test_an_address_in_the_shops_footer_names_no_customers_mail(db):
+    for number in range(5):
+        of_another("Write to help@example.org", email=f"customer{number}@example.com")
+    assert privacy.erase("help@example.org") == 0
+
+
+@pytest.mark.only_on("sqlite")
+def test_the_admin_waits_neither_for_the_index_nor_for_very_many_mails(admin_client, monkeypatch):
+    MailFactory.create_batch(2, to=HER)
+    with monkeypatch.context() as patch:
+        patch.setattr(privacy, "SECONDS_IN_A_REQUEST", -1)
+        assert "nothing was erased" in words(admin_client.post("/admin/erase/", {"address": HER}))
+    monkeypatch.setattr(erasure_requests, "MOST_MAILS_AT_ONCE", 1)
+    question = admin_client.post("/admin/erase/", {"address": HER})
+    assert "within an hour" in words(confirm(admin_client, question))
+    run("sweep")
+    assert not Mail.objects.exists()
 
 
 @pytest.mark.only_on("sqlite")
@@ -111,10 +168,9 @@ def test_she_can_be_erased_while_only_the_shop_holds_her_mail(admin_client, post
 def test_a_large_queue_stops_her_mail_in_the_sync_and_erases_it_in_the_sweep(
     post, uncapped, drain, mail_server, monkeypatch
 ):
-    monkeypatch.setattr(erasure_requests, "MOST_MAILS_IN_A_SYNC", 1)
+    monkeypatch.setattr(erasure_requests, "SECONDS_IN_A_SYNC", 0)
     MailFactory(to=HER), to_shop(HER)
-    with mock.patch.object(Person, "mails", side_effect=AssertionError):
-        assert post("shop.sync", url=SHOP_URL, erase=[HER]).status_code == 200
+    assert post("shop.sync", url=SHOP_URL, erase=[HER]).status_code == 200
     new_order = MailFactory(to=HER)
     drain(minutes=1)
     assert sorted(mail_server.recipients) == [HER, SHOP]

@@ -3,8 +3,8 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 
 from mailqueue.management.base import EXIT_USAGE, QueueCommand
-from mailqueue.queue import privacy
-from mailqueue.queue.mentions import Person
+from mailqueue.queue import mentions, privacy
+from mailqueue.queue.person import Person
 
 
 class Command(QueueCommand):
@@ -21,6 +21,6 @@ class Command(QueueCommand):
             person = Person(address)
         except ValueError as error:
             raise CommandError(str(error), returncode=EXIT_USAGE) from None
-        is_known = (keys := person.mails()) or privacy.has_traces(person)
+        is_known = (keys := mentions.mails(person)) or privacy.has_traces(person)
         count = privacy.erase(address, self.actor, keys)
         self.stdout.write(f"Mails erased: {count}.{'' if is_known else ' Nothing was found.'}")

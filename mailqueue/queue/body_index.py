@@ -1,0 +1,60 @@
+"""Finds the mails whose text may point to a person, without reading a million bodies.
+
+A body never changes, so the clues of a block of mails are packed once, when the block is full.
+"""
+
+import time
+from collections.abc import Iterable
+from datetime import timedelta
+
+from mailqueue import clock
+from mailqueue.models import Mail, MailQuerySet
+from mailqueue.models.search import WordBlock
+from mailqueue.queue import bodies, clues, word_index, words
+
+# By then every mail with a lower key has been committed too.
+SETTLED = timedelta(seconds=30)
+# A block must fit in one statement. A mail with more clues is read in every search instead.
+MAX_CLUES_LENGTH = 2000
+TOO_MANY = "*too-many*"
+
+
+def candidates(texts: Iterable[str]) -> set[int]:
+    """The keys of the mails that may have one of these texts. Refresh the index first."""
+    keys = set(word_index.find([TOO_MANY], "clues"))
+    for text in texts:
+        keys.update(word_index.find(clues.of(text), "clues"))
+    for start in WordBlock.objects.filter(clues=None).values_list("start", flat=True):
+        keys.update(mails_of(start).values_list("pk", flat=True))
+    return keys
+
+
+def refresh(seconds: float = 60) -> bool:
+    """Bring this index and that of the words up to date. False if the time did not suffice."""
+    deadline = time.monotonic() + seconds
+    if not word_index.refresh(seconds):
+        return False
+    settled = Mail.objects.filter(queued_at__lt=clock.now() - SETTLED).order_by("-pk")
+    last = settled.values_list("pk", flat=True).first() or 0
+    full = WordBlock.objects.filter(clues=None, start__lte=last - WordBlock.SIZE)
+    for start in full.order_by("-start").values_list("start", flat=True):
+        if time.monotonic() > deadline:
+            return False
+        build(start)
+    return True
+
+
+def build(start: int) -> None:
+    mails = mails_of(start)
+    count = mails.count()
+    texts = ((key, " ".join(clues.of(text))) for key, text in bodies.texts(mails))
+    packed = words.pack(
+        ((key, text if len(text) <= MAX_CLUES_LENGTH else TOO_MANY) for key, text in texts), start
+    )
+    # If a mail was erased meanwhile, its clues are not written back.
+    if mails.count() == count:
+        WordBlock.objects.filter(start=start).update(clues=packed)
+
+
+def mails_of(start: int) -> MailQuerySet:
+    return Mail.objects.filter(pk__gte=start, pk__lt=start + WordBlock.SIZE)

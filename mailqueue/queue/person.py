@@ -1,0 +1,81 @@
+"""A person, known by an address, and the mail that went to them or is about them."""
+
+from email.utils import getaddresses
+from functools import cached_property
+
+from django.db.models import Q
+
+from mailqueue import addresses, mime
+from mailqueue.models import Mail, MailQuerySet, Recipient
+from mailqueue.models.search import Customer
+from mailqueue.queue import bodies
+
+SAMPLE_MAILS = 1000
+SAMPLE_BODIES = 50
+# Fewer could all have sent gifts to one person.
+FEWEST_CUSTOMERS_OF_A_FOOTER = 5
+
+
+class Person:
+    def __init__(self, address: str) -> None:
+        """Raises ValueError for what is not an address."""
+        self.address = addresses.clean(address.strip()).lower()
+        self.domain = self.address.rpartition("@")[2]
+        self.spellings = set(addresses.spellings(self.address))
+        self.mention = addresses.mention(self.spellings)
+
+    def is_(self, address: str) -> bool:
+        return address.lower() in self.spellings
+
+    @cached_property
+    def received(self) -> set[int]:
+        # Compared again here: MySQL takes jiri@ for jiří@, and SQLite does not take Š for š.
+        like = Q(address__iexact=self.address)
+        if not self.address.isascii():
+            like = Q(address__iendswith=f"@{self.domain}")
+        similar = Recipient.objects.filter(like).order_by().values_list("mail", "address")
+        return {key for key, address in similar if self.is_(address)}
+
+    def addressed(self) -> set[int]:
+        """Those that they received, but for customers' mail of which the shop gets a copy."""
+        if not self.is_the_shop:
+            return self.received
+        shared = Mail.objects.filter(recipient_count__gt=1).values_list("pk", flat=True)
+        return self.received - set(shared)
+
+    @cached_property
+    def as_customer(self) -> dict[int, str]:
+        """The name that the shop gave with each mail about them."""
+        similar = Customer.objects.filter(email__in=self.spellings)
+        rows = similar.values_list("mail", "name", "email")
+        return {key: name for key, name, email in rows if self.is_(email)}
+
+    def names(self, mails: MailQuerySet) -> set[str]:
+        """Their full names, as far as these mails of theirs tell."""
+        # The shop knows them by the address that they mistyped.
+        mistyped = mails.filter(reason="readdressed", kind__startswith="customer_")
+        names = set(Customer.objects.filter(mail__in=mistyped).values_list("name", flat=True))
+        names.update(self.as_customer.values())
+        for _, message in bodies.messages(mails):
+            people = getaddresses(mime.headers(message, "To", "Reply-To"))
+            names.update(name for name, address in people if self.is_(address))
+        # One word, such as "Shop" or "Jana", could be anybody.
+        return {name for name in names if " " in name}
+
+    @cached_property
+    def is_the_shop(self) -> bool:
+        """Its own address is at the foot of all its mail, and erasing that would lose orders."""
+        newest = Mail.objects.order_by("-pk").values_list("pk", "kind", "sender", "order_id")
+        return self.is_in_the_footer() or any(
+            (self.is_(sender) and (order_id or kind.startswith("customer_")))
+            or (kind == "new_order" and key in self.received)
+            for key, kind, sender, order_id in newest[:SAMPLE_MAILS]
+        )
+
+    def is_in_the_footer(self) -> bool:
+        """Whether the address is in the mail of most of the latest customers."""
+        newest = Customer.objects.exclude(email="").order_by("-pk").values_list("mail", "email")
+        emails = dict(newest[:SAMPLE_BODIES])
+        texts = bodies.texts(Mail.objects.filter(pk__in=emails))
+        count = len({emails[key] for key, text in texts if self.mention.search(text)})
+        return count >= max(FEWEST_CUSTOMERS_OF_A_FOOTER, len(set(emails.values())) / 2)
