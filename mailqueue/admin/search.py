@@ -1,9 +1,9 @@
 """Finds mail by order number, id, recipient, customer or subject."""
 
-import contextlib
-import re
-from collections.abc import Iterator
-from itertools import chain, islice
+import operator
+from collections.abc import Iterable
+from functools import reduce
+from itertools import islice
 
 from django.contrib import messages
 from django.db import connection
@@ -12,83 +12,77 @@ from django.db.models.expressions import RawSQL
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from mailqueue import addresses
-from mailqueue.admin import lists
-from mailqueue.admin.forms import bare_address
+from mailqueue.admin import lists, search_terms
 from mailqueue.models import Mail, Recipient
 from mailqueue.queue import word_index, words
 
-# Folded, so "č." is "c." here.
-BESIDE_NUMBERS = re.compile(
-    r"(?<![a-z])(orders?|obj|objednavk[ay]|no|number|c|cislo|and|a)(?![a-z])\.?|[#,;:]"
-)
-NUMBER = re.compile(r"[0-9]{1,18}")
-QUOTES = re.compile("[„“”«»]")
-PUNCTUATION = '<>()[]",;:.#'
-# Staff copy these along with a name, but no mail has them.
-TITLES = {"pan", "pani", "slecna", "mr", "mrs", "ms", "ing", "mgr", "bc", "dr", "mudr", "judr"}
-SHORTEST_QUEUE_ID = 6
+NUMBER = search_terms.NUMBER
 CATCH_UP_SECONDS = 5
 # Their keys must fit in one statement.
 MOST_MATCHES = 100_000
+# MariaDB turns a longer list into a table, and then reads and sorts every mail for one page.
+KEYS_A_LIST = 999
 
 
 def search(request: HttpRequest, mails: QuerySet[Mail], text: str) -> QuerySet[Mail]:
-    if numbers := order_numbers(text):
-        return of_orders(request, mails, numbers)
     if (found := by_id_or_address(mails, text)) is not None:
         return found
-    if not (parts := parts_of(bare_address(text) or text)):
-        return mails.none()
     catch_up(request)
-    keys = newest(request, word_index.find(parts))
-    if not keys and any(len(part) >= SHORTEST_QUEUE_ID for part in parts):
-        keys = newest(request, word_index.find(parts, "replies"))
-    return mails.filter(among(keys))
-
-
-def parts_of(text: str) -> list[str]:
-    parts = [word.strip(PUNCTUATION) or word for word in words.split(QUOTES.sub(" ", text))]
-    return ([part for part in parts if part not in TITLES] or parts)[: lists.MAX_WORDS]
+    if numbers := search_terms.order_numbers(text):
+        orders = set(Mail.objects.filter(order_id__in=numbers).values_list("pk", flat=True))
+        # A lone number that is no order's may be a part of anything.
+        if orders or not text.isdecimal():
+            # A shop that numbers its orders in its own way has that number only in the subject.
+            return mails.filter(
+                among(orders.union(newest(request, word_index.with_any_number(numbers))))
+            )
+    if len(several := search_terms.addresses_in(text)) > 1:
+        return mails.filter(among(to_any(request, several)))
+    return mails.filter(among(with_all(request, search_terms.parts_of(text))))
 
 
 def indexed(mails: QuerySet[Mail], text: str) -> QuerySet[Mail] | None:
     """Those of some orders, of an id or of a whole address. None for other text."""
-    if numbers := order_numbers(text):
+    if numbers := search_terms.order_numbers(text):
         return mails.filter(order_id__in=numbers)
     return by_id_or_address(mails, text)
 
 
-def order_numbers(text: str) -> list[str]:
-    """Those of "order 1042" or "č. 1042, 1043", or none if there are other words."""
-    numbers = BESIDE_NUMBERS.sub(" ", " ".join(words.split(text))).split()
-    return numbers if all(map(NUMBER.fullmatch, numbers)) else []
-
-
-def of_orders(request: HttpRequest, mails: QuerySet[Mail], numbers: list[str]) -> QuerySet[Mail]:
-    found = dict(Mail.objects.filter(order_id__in=numbers).values_list("pk", "order_id"))
-    keys = list(found)
-    # A shop that numbers its orders in its own way has that number only in the subject.
-    if others := [number for number in numbers if int(number) not in found.values()]:
-        catch_up(request)
-        keys += newest(request, chain.from_iterable(word_index.find([number]) for number in others))
-    return mails.filter(among(keys))
-
-
 def by_id_or_address(mails: QuerySet[Mail], text: str) -> QuerySet[Mail] | None:
-    key = re.sub(r"(?i)^message-id:", "", text).strip(" <>")
-    by_id = Q(message_id=key) | Q(uuid=key.lower())
-    if key and (keys := list(Mail.objects.filter(by_id).values_list("pk", flat=True))):
-        return mails.filter(among(keys))
-    with contextlib.suppress(ValueError):
-        address = addresses.clean(bare_address(text))
-        if Recipient.objects.filter(address__iexact=address).exists():
-            # In the order of the index, since the shop's own address is on a third of all mail.
-            # Only MySQL's `=` ignores case, and only `=` lets it read the index in order.
-            lookup = "exact" if connection.vendor == "mysql" else "iexact"
-            to_address = mails.filter(**{f"recipients__address__{lookup}": address})
-            return to_address.order_by("-recipients__id")
+    if key := search_terms.bare_id(text):
+        by_id = Mail.objects.filter(Q(message_id=key) | Q(uuid=key.lower()))
+        if keys := list(by_id.values_list("pk", flat=True)):
+            return mails.filter(among(keys))
+    address = search_terms.whole_address(text)
+    if address and Recipient.objects.filter(is_address("address", address)).exists():
+        # In the order of the index, since the shop's own address is on a third of all mail.
+        return mails.filter(is_address("recipients__address", address)).order_by("-recipients__id")
     return None
+
+
+def is_address(field: str, address: str) -> Q:
+    """Only MySQL's `=` ignores case, and only `=` lets it read the index in order."""
+    return Q((f"{field}__{'exact' if connection.vendor == 'mysql' else 'iexact'}", address))
+
+
+def to_any(request: HttpRequest, texts: list[str]) -> list[int]:
+    """As for one address, one that is nobody's whole address is taken as a part."""
+    keys, parts = [], []
+    for text in texts:
+        to = Recipient.objects.filter(is_address("address", search_terms.whole_address(text)))
+        found = list(to.order_by("-pk").values_list("mail", flat=True)[: most(request) + 1])
+        keys += found
+        parts += [] if found else words.split(text)
+    if parts:
+        keys += newest(request, word_index.find(parts, join=operator.or_))
+    return newest(request, sorted(set(keys), reverse=True))
+
+
+def with_all(request: HttpRequest, parts: list[str]) -> list[int]:
+    keys = newest(request, word_index.find(parts)) if parts else []
+    if not keys and search_terms.may_be_queue_id(parts):
+        return newest(request, word_index.find(parts, "replies"))
+    return keys
 
 
 def catch_up(request: HttpRequest) -> None:
@@ -97,14 +91,20 @@ def catch_up(request: HttpRequest) -> None:
         messages.warning(request, text)
 
 
-def newest(request: HttpRequest, keys: Iterator[int]) -> list[int]:
-    most = MOST_MATCHES if request.GET.get("everywhere") else lists.SCANNED_ROWS
-    found = list(islice(keys, most + 1))
-    if len(found) > most:
+def most(request: HttpRequest) -> int:
+    return MOST_MATCHES if request.GET.get("everywhere") else lists.SCANNED_ROWS
+
+
+def newest(request: HttpRequest, keys: Iterable[int]) -> list[int]:
+    found = list(islice(keys, most(request) + 1))
+    if len(found) > most(request):
         request.skipped_older_rows = True  # type: ignore[attr-defined]
-    return found[:most]
+    return found[: most(request)]
 
 
-def among(keys: list[int]) -> Q:
+def among(keys: Iterable[int]) -> Q:
     """Written out, since Django takes longer over ten thousand parameters than the database."""
-    return Q(pk__in=RawSQL(",".join(map(str, keys)), []) if keys else [])
+    numbers = list(map(str, keys))
+    groups = (numbers[at : at + KEYS_A_LIST] for at in range(0, len(numbers), KEYS_A_LIST))
+    choices = [Q(pk__in=RawSQL(",".join(group), [])) for group in groups]
+    return reduce(operator.or_, choices, Q(pk__in=[]))

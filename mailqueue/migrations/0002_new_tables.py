@@ -408,6 +408,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("start", models.BigIntegerField(primary_key=True, serialize=False)),
                 ("words", models.BinaryField(default=b"")),
+                ("numbers", models.BinaryField(default=b"")),
                 ("replies", models.BinaryField(default=b"")),
                 ("clues", models.BinaryField(null=True)),
                 ("stale_at", models.DateTimeField(db_index=True, null=True)),

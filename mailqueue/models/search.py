@@ -47,6 +47,8 @@ class WordBlock(models.Model):
     start = models.BigIntegerField(primary_key=True)
     # Of the subjects, the order numbers, the recipients and the customers.
     words = models.BinaryField(default=b"")
+    # The whole numbers in the subjects, each between two "#".
+    numbers = models.BinaryField(default=b"")
     # Of the server's acceptances, which hold its queue ids.
     replies = models.BinaryField(default=b"")
     # Of the bodies, by `queue.body_index`. None until they have been read.

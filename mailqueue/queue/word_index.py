@@ -5,11 +5,14 @@ and the sender never write here: `refresh` notices what they did, on a schedule 
 search.
 """
 
+import operator
+import re
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime, timedelta
+from functools import reduce
 
-from django.db.models import BinaryField, F, Func, IntegerField, Max, QuerySet, Value
+from django.db.models import BinaryField, F, Func, IntegerField, Max, Q, QuerySet, Value
 from django.db.models.lookups import GreaterThan
 
 from mailqueue import addresses, clock
@@ -20,22 +23,33 @@ from mailqueue.queue import words
 # A change is committed a little after the time that it carries.
 COMMIT_LAG = timedelta(seconds=3)
 ACCEPTANCES = ["sent", "sent_in_part"]
-BLOCKS_A_QUERY = 64
+# A common word has filled the list after a few blocks.
+FIRST_QUERY_BLOCKS, LATER_QUERY_BLOCKS = 32, 128
+NUMBER = re.compile("[0-9]+")
 
 
-def find(parts: list[str], column: str = "words") -> Iterator[int]:
-    """The keys of the mails that have all these parts of words, newest first."""
-    blocks = WordBlock.objects.order_by("-start").values_list("start", column)
-    for part in parts:
-        needle = Value(part.encode(), BinaryField())
-        position = Func(column, needle, function="INSTR", output_field=IntegerField())
-        blocks = blocks.filter(GreaterThan(position, 0))
-    batch = list(blocks[:BLOCKS_A_QUERY])
+def find(parts: list[str], column: str = "words", join: Callable = operator.and_) -> Iterator[int]:
+    """The keys of the mails that have all these parts of words, or with `or_` any, newest first."""
+    blocks = WordBlock.objects.filter(reduce(join, (holds(column, part) for part in parts)))
+    blocks = blocks.order_by("-start").values_list("start", column)
+    size = FIRST_QUERY_BLOCKS
+    batch = list(blocks[:size])
     while batch:
         for start, packed in batch:
-            yield from words.keys_with(parts, packed, start)
-        is_last = len(batch) < BLOCKS_A_QUERY
-        batch = [] if is_last else list(blocks.filter(start__lt=start)[:BLOCKS_A_QUERY])
+            keys = reduce(join, (words.keys_with(part, packed, start) for part in parts))
+            yield from sorted(keys, reverse=True)
+        is_last, size = len(batch) < size, LATER_QUERY_BLOCKS
+        batch = [] if is_last else list(blocks.filter(start__lt=start)[:size])
+
+
+def holds(column: str, part: str) -> Q:
+    needle = Value(part.encode(), BinaryField())
+    return Q(GreaterThan(Func(column, needle, function="INSTR", output_field=IntegerField()), 0))
+
+
+def with_any_number(numbers: list[str]) -> Iterator[int]:
+    """As a whole number in the subject, so that 1042 does not find 10420."""
+    return find([f"#{number}#" for number in numbers], "numbers", operator.or_)
 
 
 def refresh(seconds: float = 60) -> bool:
@@ -76,6 +90,7 @@ def rebuild(start: int, stale_at: datetime | None) -> None:
     span = (start, start + WordBlock.SIZE - 1)
     mails = Mail.objects.filter(pk__range=span).values_list("pk", "subject", "order_id")
     texts = [(key, subject) for key, subject, _ in mails]
+    numbers = [(key, f"#{number}#") for key, text in texts for number in NUMBER.findall(text)]
     texts += [(key, str(order)) for key, text, order in mails if order and str(order) not in text]
     block = WordBlock.objects.filter(start=start, stale_at=stale_at)
     if not texts:
@@ -87,12 +102,16 @@ def rebuild(start: int, stale_at: datetime | None) -> None:
     customers = Customer.objects.filter(**within).values_list("mail", "name", "email")
     texts += [(key, f"{name} {email}") for key, name, email in customers]
     accepted = TimelineEntry.objects.filter(**within, code__in=ACCEPTANCES).order_by()
-    replies = words.pack(accepted.values_list("mail", "reply"), start)
-    block.update(words=words.pack(texts, start), replies=replies, stale_at=None)
+    block.update(
+        words=words.pack(texts, start),
+        numbers=words.pack(numbers, start),
+        replies=words.pack(accepted.values_list("mail", "reply"), start),
+        stale_at=None,
+    )
 
 
 def forget(keys: Iterable[int], now: datetime) -> None:
     """These mails are deleted, and their words must not outlive them."""
     starts = {key - key % WordBlock.SIZE for key in keys}
     blocks = WordBlock.objects.filter(start__in=starts)
-    blocks.update(words=b"", replies=b"", clues=None, stale_at=now)
+    blocks.update(words=b"", numbers=b"", replies=b"", clues=None, stale_at=now)

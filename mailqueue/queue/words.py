@@ -41,10 +41,10 @@ def pack(texts: Iterable[tuple[int, str]], start: int) -> bytes:
     return "".join(f"{word}{places}\n" for word, places in lines.items()).encode()
 
 
-def keys_with(parts: list[str], packed: bytes, start: int) -> list[int]:
-    """The keys of the mails that have each of these parts in some word, highest first."""
-    found = (set(b"".join(places_after(part).findall(packed)).decode()) for part in parts)
-    return sorted((start + ord(c) - FIRST_PLACE for c in set.intersection(*found)), reverse=True)
+def keys_with(part: str, packed: bytes, start: int) -> set[int]:
+    """The keys of the mails that have this part in some word."""
+    places = set(b"".join(places_after(part).findall(packed)).decode())
+    return {start + ord(place) - FIRST_PLACE for place in places}
 
 
 @lru_cache

@@ -56,9 +56,31 @@ def test_several_numbers_find_each_order(viewer):
         assert found(viewer, text) == [own_number, third, first]
 
 
+@pytest.mark.only_on("sqlite")
+def test_an_orders_id_does_not_hide_that_number_in_a_subject(viewer):
+    order = MailFactory(order_id=1042, subject="Thank you")
+    invoice = MailFactory(order_id=5, subject="Invoice FV1042/27")
+    longer = MailFactory(order_id=10420, subject="Order 10420")
+    assert found(viewer, "1042") == found(viewer, "č. 1042") == [invoice, order]
+    assert found(viewer, "042") == [longer, invoice, order]
+
+
+def test_several_addresses_find_the_mail_of_each(viewer):
+    jana, _, petr = (MailFactory(to=f"{name}@example.cz") for name in ["jana", "bojana", "petr"])
+    about_eva = MailFactory(to="shop@example.cz", customer={"email": "eva@example.com"})
+    for text in [
+        "jana@example.cz PETR@example.cz eva@example.com nobody@example.cz",
+        "jana@example.cz,petr@example.cz;eva@",
+        '"Nová, Jana" <jana@example.cz>, Petr <petr@example.cz> and eva@example.com.',
+    ]:
+        assert found(viewer, text) == [about_eva, petr, jana], text
+
+
 def test_every_block_is_searched(viewer, monkeypatch):
     monkeypatch.setattr(WordBlock, "SIZE", 4)
-    monkeypatch.setattr(word_index, "BLOCKS_A_QUERY", 2)
+    monkeypatch.setattr(word_index, "FIRST_QUERY_BLOCKS", 1)
+    monkeypatch.setattr(word_index, "LATER_QUERY_BLOCKS", 2)
+    monkeypatch.setattr(search, "KEYS_A_LIST", 8)
     queue_many(21, subject="Заказ")
     assert found(viewer, "ЗАКАЗ") == list(Mail.objects.order_by("-pk"))
 
