@@ -1,16 +1,53 @@
 """What the ORM lacks: quick statements for the busiest paths, and batches."""
 
 from binascii import hexlify
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Sized
 from functools import cache
-from typing import Any
+from operator import attrgetter
+from typing import Any, TypeVar
 
 from django.db import connection, connections, models
 
 from mailqueue.limits import BATCH_ROWS
 
+M = TypeVar("M", bound=models.Model)
+
 # Under the lowest `max_allowed_packet` that hosts set.
 MAX_STATEMENT_BYTES = 768 * 1024
+
+
+def load(model: type[M], **among: Collection) -> list[M]:
+    """`filter(name__in=…)` in order of key, without the ORM's time to compile it."""
+    if not all(among.values()):
+        return []
+    tests = [f"{column(model, name)} IN ({places(values)})" for name, values in among.items()]
+    where = f"WHERE {' AND '.join(tests)}" if tests else ""
+    values = [value for values in among.values() for value in values]
+    return instances(model, run(f"SELECT {columns(model)} FROM {table(model)} {where}", values))
+
+
+def instances(model: type[M], rows: Iterable[Sequence]) -> list[M]:
+    """From rows of all its `columns`, in order of key."""
+    names, converters, database = *layout(model), connections["default"]
+    found = []
+    for values in map(list, rows):
+        for index, convert, expression in converters:
+            values[index] = convert(values[index], expression, database)
+        found.append(model.from_db("default", names, values))
+    return sorted(found, key=attrgetter("id"))
+
+
+@cache
+def layout(model: type[models.Model]) -> tuple[list[str], list[tuple[int, Callable, Any]]]:
+    """The names of its fields, and how to convert those that need it."""
+    fields = model._meta.concrete_fields
+    converters = [
+        (index, convert, expression)
+        for index, expression in enumerate(field.get_col(model._meta.db_table) for field in fields)
+        for convert in connection.ops.get_db_converters(expression)
+        + expression.get_db_converters(connection)
+    ]
+    return [field.attname for field in fields], converters
 
 
 def insert(
@@ -35,8 +72,8 @@ def insertion(model: type[models.Model], names: tuple[str, ...]) -> tuple[str, l
     """The start of the statement, and the values of the columns that follow those named."""
     fields = (field for field in model._meta.concrete_fields if not field.primary_key)
     defaults = {f.attname: f.get_default() for f in fields if f.attname not in names}
-    columns = ", ".join(column(model, name) for name in (*names, *defaults))
-    return f"INSERT INTO {table(model)} ({columns}) VALUES ", prepared(model, defaults)
+    named = ", ".join(column(model, name) for name in (*names, *defaults))
+    return f"INSERT INTO {table(model)} ({named}) VALUES ", prepared(model, defaults)
 
 
 def update(model: type[models.Model], keys: Sequence[int], values: Mapping[str, Any]) -> None:
@@ -48,7 +85,26 @@ def update(model: type[models.Model], keys: Sequence[int], values: Mapping[str, 
     )
 
 
-def run(statement: str, values: Sequence[Any]) -> list[tuple]:
+def update_each(model: type[models.Model], changes: Mapping[int, Mapping[str, Any]]) -> None:
+    """Change rows by their keys, with one statement for all that change alike."""
+    alike: dict[tuple, list[int]] = {}
+    for pk, values in changes.items():
+        alike.setdefault(tuple(values.items()), []).append(pk)
+    for items, keys in alike.items():
+        update(model, keys, dict(items))
+
+
+def increase(model: type[models.Model], name: str, count: int, **where: Any) -> bool:
+    """Add to a column. False if no row has these values."""
+    counter = column(model, name)
+    tests = " AND ".join(f"{column(model, name)} = %s" for name in where)
+    with connection.cursor() as cursor:
+        statement = f"UPDATE {table(model)} SET {counter} = {counter} + %s WHERE {tests}"
+        cursor.execute(statement, [count, *prepared(model, where)])
+        return bool(cursor.rowcount)
+
+
+def run(statement: str, values: Sequence[Any] | None = None) -> list[tuple]:
     with connection.cursor() as cursor:
         cursor.execute(statement, values)
         return list(cursor.fetchall())
@@ -58,8 +114,15 @@ def places(values: Sized) -> str:
     return ", ".join(["%s"] * len(values))
 
 
+@cache
 def table(model: type[models.Model]) -> str:
     return connection.ops.quote_name(model._meta.db_table)
+
+
+@cache
+def columns(model: type[models.Model]) -> str:
+    fields = model._meta.concrete_fields
+    return ", ".join(f"{table(model)}.{column(model, field.name)}" for field in fields)
 
 
 @cache

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from mailqueue import log
+from mailqueue import database, log
 from mailqueue.limits import MAX_KIND_LENGTH
 from mailqueue.models import Kind, Mail, Priority, QueueState, State
 from mailqueue.models.kind import Handling
@@ -53,7 +53,7 @@ def defaults(key: str) -> tuple[Handling, Priority]:
 
 def register(titles: Mapping[str, str]) -> dict[str, Kind]:
     """Add unknown kinds and refresh titles; staff's choices stay. Returns every kind by its key."""
-    known = {kind.key: kind for kind in Kind.objects.all()}
+    known = {kind.key: kind for kind in database.load(Kind)}
     for key, given in titles.items():
         title = given[:255]
         if key not in known:

@@ -18,6 +18,8 @@ from mailqueue.models.window import MINUTE, WINDOWS, Window
 SHARES: dict[int, int] = {Priority.NORMAL: 90, Priority.LOW: 80}
 # A sender that is later than this for its slot was idle, not busy, and has no time to make up.
 IDLE_AFTER = timedelta(seconds=1)
+# A busy one makes up for one slot, or for this long where slots are closer than its transactions.
+CATCH_UP = timedelta(milliseconds=100)
 FEWER_CONNECTIONS_FOR = timedelta(days=1)
 
 
@@ -134,7 +136,8 @@ class Account(Connection, TrackRecord):
     def take_slot(self, now: datetime, size: int) -> None:
         """Count from the slot rather than from now, so that a late start costs no throughput."""
         slot = self.next_slot(now)
-        self.slot_at = now if now - slot > IDLE_AFTER else max(slot, now - self.interval)
+        earliest = now - max(self.interval, CATCH_UP)
+        self.slot_at = now if now - slot > IDLE_AFTER else max(slot, earliest)
         self.slot_size = size
 
     def connects_like(self, other: "Account | None") -> bool:

@@ -12,7 +12,7 @@ from mailqueue.models.account import Account
 from mailqueue.models.clock_steps import Timekeeper
 from mailqueue.models.settings import Settings
 from mailqueue.models.singleton import Singleton
-from mailqueue.models.together import Tables
+from mailqueue.models.together import Tables, Together
 
 
 class QueueState(Timekeeper):
@@ -51,6 +51,13 @@ class QueueState(Timekeeper):
             queue.note_boot()
         QueueState.steps_seen = queue.clock_steps
         return queue
+
+    @classmethod
+    def read_settings(cls) -> Settings:
+        """Quicker than `read`. Once this process has read the clock, it notices a step itself."""
+        if clock.last and (together := Together((Settings,))).rows:
+            return together.all(Settings)[0]
+        return cls.read().settings
 
     def distrust_future(self, *events: datetime | None) -> bool:
         """If any of these past events lies ahead, pull the stored times back and return True."""

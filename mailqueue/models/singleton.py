@@ -25,6 +25,8 @@ class Singleton(models.Model):
 
     @classmethod
     def load(cls, *, lock: bool = False) -> Self:
+        if not lock and (found := database.load(cls)):
+            return found[0]
         rows = cls._default_manager.select_for_update() if lock else cls._default_manager
         return rows.get_or_create(pk=1)[0]
 

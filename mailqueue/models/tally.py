@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from django.db import models
-from django.db.models import F
+
+from mailqueue import database
 
 
 def start_of_hour(moment: datetime) -> datetime:
@@ -35,7 +36,7 @@ class Tally(models.Model):
     def add(cls, now: datetime, column: str, count: int) -> None:
         """The caller holds the queue's lock, so nobody else can be creating the hour's row."""
         hour = start_of_hour(now)
-        if count and not cls.objects.filter(hour=hour).update(**{column: F(column) + count}):
+        if count and not database.increase(cls, column, count, hour=hour):
             cls.objects.create(hour=hour, **{column: count})
 
     @classmethod

@@ -2,10 +2,9 @@
 
 import copy
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any
 
 from mailqueue import clock, database, limits, log
 from mailqueue.accounts import ledger
@@ -52,16 +51,7 @@ def store(queue: QueueState, claims: list[Claim]) -> None:
             "claim_expires_at": expires_at,
         }
         vars(claim.mail).update(values)
-    update_each(Mail, changes)
-
-
-def update_each(model: Any, changes: Mapping[int, Mapping[str, Any]]) -> None:
-    """Change rows by their keys, with one statement for all that change alike."""
-    alike: dict[tuple, list[int]] = {}
-    for pk, values in changes.items():
-        alike.setdefault(tuple(values.items()), []).append(pk)
-    for items, keys in alike.items():
-        database.update(model, keys, dict(items))
+    database.update_each(Mail, changes)
 
 
 def renew(mail: Mail) -> bool:
@@ -87,7 +77,7 @@ def release(queue: QueueState, mails: Iterable[tuple[Mail, Mail]]) -> None:
         account.claimed = max(0, account.claimed - before.claim_size)
         if finished_at:
             ended.setdefault(mail.state, []).append(mail)
-    update_each(Mail, changes)
+    database.update_each(Mail, changes)
     for state, group in ended.items():
         with_link = [mail.pk for mail in group if mail.has_login_link]
         finishing.count_finished(queue, state, len(group), with_link)
@@ -114,7 +104,7 @@ def record_late_delivery(queue: QueueState, pk: int, accepted: list[str], reply:
     reached = {
         to.pk: {"state": State.SENT, "reply": ""} for to in recipients if to.address in accepted
     }
-    update_each(Recipient, reached)
+    database.update_each(Recipient, reached)
     row = Mail.objects.filter(pk=pk).exclude(state__in=[State.SENDING, State.SENT])
     if not (before := row.first()):
         return

@@ -40,6 +40,8 @@ def to_skip(mails: Sequence[Mail], now: datetime) -> set[int]:
         for mail in mails
         if mail.priority == Priority.LOW and not (mail.order_id or mail.forced or mail.doubts)
     }
+    if not keys:
+        return keys
     dead = DeadAddress.objects.filter(address=Lower(OuterRef("address")), until__gt=now)
     recipients = Recipient.objects.filter(mail__in=keys, state=State.PENDING).order_by()
     rows = recipients.values_list("mail", "address", Subquery(dead.values("address")[:1]))

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple, Self
 
-from mailqueue.models import Mail, MailQuerySet, Recipient, Settings, State
+from mailqueue import database
+from mailqueue.models import Mail, Recipient, Settings, State
 
 REOPENED = ["pending", "processing", "on-hold"]
 SOLD_OUT = "outofstock"
@@ -48,7 +49,7 @@ def reasons(mails: list[Mail], settings: Settings, statuses: Statuses) -> dict[i
     mails = [mail for mail in mails if is_checked(mail)]
     found = {}
     if settings.coalesce and (plain := [m for m in mails if not Announcement.of(m).is_distinct]):
-        same = list(announcing_the_same(plain))
+        same = possible_twins(plain)
         found = {m.pk: "coalesced" for m in plain if any(is_newer_twin(twin, m) for twin in same)}
     return found | (reversed_among(mails, statuses) if settings.supersede else {})
 
@@ -79,13 +80,13 @@ def is_newer_twin(twin: Mail, mail: Mail) -> bool:
     return counts and reachable(twin) == reachable(mail)
 
 
-def announcing_the_same(mails: list[Mail]) -> MailQuerySet:
-    """Only the order or the address has an index here, so that no planner walks the backlog."""
-    same = Mail.objects.filter(announces__in={mail.announces for mail in mails})
+def possible_twins(mails: list[Mail]) -> list[Mail]:
+    """Found by the order or the address, which have an index, so that none walks the backlog."""
+    said = {mail.announces for mail in mails}
     if all(mail.order_id for mail in mails):
-        return same.filter(order_id__in={mail.order_id for mail in mails})
+        return database.load(Mail, order_id={mail.order_id for mail in mails}, announces=said)
     addresses = Recipient.objects.filter(mail__in=mails).values_list("address", flat=True)
-    return same.filter(recipients__address__in=list(addresses))
+    return list(Mail.objects.filter(announces__in=said, recipients__address__in=list(addresses)))
 
 
 def reachable(mail: Mail) -> set[str]:

@@ -69,6 +69,7 @@ class Channel:
             try:
                 job()
             finally:
+                self.took = self.seconds
                 self.finished.put(self)
         self.connection.close()
 
@@ -78,7 +79,7 @@ class Channel:
 
     def release(self) -> Claim | None:
         """Free it for another job, and return the claim of the last."""
-        claim, self.claim, self.took = self.claim, None, self.seconds
+        claim, self.claim = self.claim, None
         self.is_busy, self.since = False, monotonic()
         return claim
 

@@ -155,12 +155,7 @@ class Sender:
 
     def pause(self, seconds: float) -> None:
         """Wait that long at most, and record the attempts that have ended."""
-        done = []
-        with contextlib.suppress(Empty):
-            done.append(self.finished.get(timeout=max(0, min(seconds, TICK_SECONDS))))
-            until = monotonic() + GATHER_SECONDS
-            while len(done) < sum(channel.is_busy for channel in self.channels):
-                done.append(self.finished.get(timeout=max(0, until - monotonic())))
+        done = self.gather(max(0, min(seconds, TICK_SECONDS)))
         if attempts := [(channel.claim, channel.result) for channel in done if channel.claim]:
             # Nothing may undo the server's 250, so this waits for the database as long as it takes.
             self.sent += outages.persistently(partial(results.record, attempts))
@@ -169,6 +164,18 @@ class Sender:
         for pool in self.pools.values():
             for channel in [channel for channel in pool.channels if channel in done]:
                 pool.take_back(channel)
+
+    def gather(self, seconds: float) -> list[Channel]:
+        """The first channel to finish, and those that will in a moment if they are as quick."""
+        done: list[Channel] = []
+        with contextlib.suppress(Empty):
+            done.append(self.finished.get(timeout=seconds))
+            until, nearly = monotonic() + GATHER_SECONDS, done[0].took - GATHER_SECONDS
+            awaited = {c for c in self.channels if c.is_busy and c.seconds > nearly}
+            while True:
+                waits = not awaited.issubset(done)
+                done.append(self.finished.get(waits, max(0, until - monotonic())))
+        return done
 
     def finish(self) -> None:
         deadline = monotonic() + LAST_ANSWER_SECONDS

@@ -6,8 +6,6 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import F
-
 from mailqueue import crash_points, database, log
 from mailqueue.accounts import ceiling, holds, ledger
 from mailqueue.models import (
@@ -62,7 +60,7 @@ class Recorder:
                 reply = next(iter(accepted.values()))
                 claims.record_late_delivery(queue, claim.mail.pk, list(accepted), reply)
         claims.release(queue, self.mails)
-        claims.update_each(Recipient, self.recipients)
+        database.update_each(Recipient, self.recipients)
         names = ["mail_id", "code", "reply", "values"]
         database.insert(TimelineEntry, names, self.timeline, at=queue.now)
         for name, account in queue.accounts.items():
@@ -147,7 +145,8 @@ class Recorder:
 
 def recipients_by_claim(keys: list[int]) -> dict[tuple[int, str], list[Recipient]]:
     """By each mail's key and the token of its present claim, so a lost claim finds none."""
+    tokens = {mail.pk: mail.claim_token for mail in database.load(Mail, id=keys)}
     found: dict[tuple[int, str], list[Recipient]] = {}
-    for to in Recipient.objects.filter(mail__in=keys).annotate(token=F("mail__claim_token")):
-        found.setdefault((to.mail_id, to.token), []).append(to)
+    for to in database.load(Recipient, mail=keys):
+        found.setdefault((to.mail_id, tokens[to.mail_id]), []).append(to)
     return found

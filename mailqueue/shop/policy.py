@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from mailqueue import database
 from mailqueue.limits import MAX_MAIL_BYTES
 from mailqueue.models import Kind, Mode, Settings
 from mailqueue.models.kind import Handling
@@ -19,7 +20,7 @@ def current(
     if not settings.is_set_up:
         # Installing must not divert a live shop's mail into an untested server.
         return policy
-    chosen = {kind.key: kind.handling for kind in (Kind.objects.all() if kinds is None else kinds)}
+    chosen = {kind.key: kind.handling for kind in (database.load(Kind) if kinds is None else kinds)}
     return policy | {
         "kinds": sorted(key for key in chosen if chosen[key] == Handling.QUEUE),
         "direct_kinds": sorted(key for key in chosen if chosen[key] == Handling.DIRECT),

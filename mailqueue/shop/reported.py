@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from django.db import connection
 from msgspec import Meta, Struct
 
-from mailqueue import clock, schema
+from mailqueue import clock, database, schema
 from mailqueue.limits import BATCH_ROWS
 from mailqueue.models import Mail
 from mailqueue.models.shop import ReportedStatus
@@ -68,7 +68,7 @@ def clean(status: str) -> str:
 def statuses(mails: list[Mail]) -> dict[int, str]:
     """What has been reported of each mail's subject since the mail was made, by the mail's key."""
     subjects = {mail.pk: stale.Announcement.of(mail).subject for mail in mails}
-    rows = ReportedStatus.objects.in_bulk(set(subjects.values()), field_name="subject")
+    rows = {row.subject: row for row in database.load(ReportedStatus, subject=subjects.values())}
     return {
         mail.pk: row.status
         for mail in mails

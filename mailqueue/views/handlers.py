@@ -20,7 +20,7 @@ class Person(Struct):
 
 def mail_enqueue(data: dict[str, Any]) -> dict[str, Any]:
     # Read first: once the mails are committed, nothing may turn the answer into a 503.
-    settings = QueueState.read().settings
+    settings = QueueState.read_settings()
     handled = enqueue.handle(data, settings)
     tasks.wake()
     answer = {

@@ -7,6 +7,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from mailqueue import database
 from mailqueue.models import Mail, Settings
 from mailqueue.queue import actions, controls, stale
 from mailqueue.shop import live, truth
@@ -277,10 +278,10 @@ def test_a_twin_is_looked_for_by_order_or_address_and_not_in_the_backlog(order_i
     for order in range(2, 200):
         announcing("other", order=order, to=f"{order}@example.cz", order_id=order_id and order)
     mail = announcing("first", order_id=order_id)
-    plan = stale.announcing_the_same([mail]).explain()
-    assert ("mail_order_id" if order_id else "recipient_address") in plan
-
     settings = Settings.load()
     with CaptureQueriesContext(connection) as queries:
         assert stale.reasons([mail], settings, truth.statuses) == {}
     assert len(queries) <= 4
+    [search] = [query["sql"] for query in queries if mail.announces in query["sql"]]
+    plan = str(database.run(f"{connection.ops.explain_query_prefix()} {search}"))
+    assert ("mail_order_id" if order_id else "recipient_address") in plan
