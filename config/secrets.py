@@ -27,16 +27,24 @@ def data_dir(name: str) -> Path:
 
 
 def generated(path: Path, prefix: str = "") -> str:
-    if not path.exists():
-        # Linked into place, so that processes starting together agree on one whole secret.
-        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
-            print(
-                prefix + base64.b64encode(secrets.token_bytes(48)).decode(), file=draft, flush=True
-            )
-            os.fsync(draft.fileno())
-            with contextlib.suppress(FileExistsError):
-                os.link(draft.name, path)
-    return path.read_text().strip()
+    try:
+        if not path.exists():
+            create(path, prefix + base64.b64encode(secrets.token_bytes(48)).decode())
+        secret = path.read_text().strip()
+    except OSError as error:
+        raise ImproperlyConfigured(f"The secret {path} cannot be used: {error.strerror}.") from None
+    if not secret:
+        raise ImproperlyConfigured(f"The secret {path} is empty. Restore it, or delete the file.")
+    return secret
+
+
+def create(path: Path, secret: str) -> None:
+    """Linked into place, so that processes starting together agree on one whole secret."""
+    with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
+        print(secret, file=draft, flush=True)
+        os.fsync(draft.fileno())
+        with contextlib.suppress(FileExistsError):
+            os.link(draft.name, path)
 
 
 def webhook_secrets(value: str) -> list[str]:

@@ -98,6 +98,8 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 AXES_CLIENT_IP_CALLABLE = "config.proxy.client_address"
 AXES_COOLOFF_TIME = timedelta(minutes=15)
+# Nothing would ever delete its addresses and browsers.
+AXES_DISABLE_ACCESS_LOG = True
 AXES_FAILURE_LIMIT = 5
 AXES_LOCKOUT_TEMPLATE = "mailqueue/locked_out.html"
 # Otherwise staff who keep trying would keep themselves locked out.

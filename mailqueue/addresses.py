@@ -16,16 +16,20 @@ DOMAIN = re.compile(r"[\w-]+(\.[\w-]+)*|\[[0-9A-Fa-fIPv:.]+\]", re.ASCII)
 def clean(value: object) -> str:
     """The address as SMTP takes it, or ValueError."""
     if isinstance(value, str):
-        local, _, domain = value.strip(" ").rpartition("@")
-        if not domain.isascii():
-            try:
-                domain = idna.encode(domain, uts46=True).decode()
-            except UnicodeError:
-                domain = ""
-        address = f"{local}@{domain}"
-        if len(address) <= MAX_LENGTH and LOCAL_PART.fullmatch(local) and DOMAIN.fullmatch(domain):
+        local, _, host = value.strip(" ").rpartition("@")
+        host = in_ascii(host)
+        address = f"{local}@{host}"
+        if len(address) <= MAX_LENGTH and LOCAL_PART.fullmatch(local) and DOMAIN.fullmatch(host):
             return address
     raise ValueError(f"{value!r:.80} is not one plain address such as name@example.com")
+
+
+def in_ascii(domain: str) -> str:
+    """As DNS spells it; empty if it cannot."""
+    try:
+        return domain if domain.isascii() else idna.encode(domain, uts46=True).decode()
+    except UnicodeError:
+        return ""
 
 
 def domain(address: str) -> str:

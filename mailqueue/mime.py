@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from email import message_from_bytes
 from email.errors import MessageError
-from email.header import decode_header, make_header
+from email.header import decode_header
 from email.message import Message
 
 from mailqueue.limits import MAX_MESSAGE_ID_LENGTH, MAX_SUBJECT_LENGTH
@@ -13,7 +13,7 @@ from mailqueue.limits import MAX_MESSAGE_ID_LENGTH, MAX_SUBJECT_LENGTH
 HEADER_START = re.compile(rb"[!-9;-~]+:")
 HEADER_END = re.compile(rb"\n\r?\n")
 MESSAGE_ID = re.compile(
-    rb"^(?P<name>message-id:\s*<?)(?P<left>[^\s@<>]*)(?P<right>[^\s<>]*)",
+    rb"^(?P<name>message-id:(?:[ \t]|\r?\n[ \t])*<?)(?P<left>[^\s@<>]*)(?P<right>[^\s<>]*)",
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -28,6 +28,7 @@ SUBJECT = header("Subject")
 FROM = header("From")
 # The last one, since a display name may hold an address too.
 LAST_DOMAIN = re.compile(rb"@([^\s@<>(),;\"]{1,253})[^@]*\Z")
+COMMENT = re.compile(rb"\([^()<>]*\)")
 BCC = header("Bcc", "Resent-Bcc")
 SIGNATURES = header("DKIM-Signature", "DomainKey-Signature")
 ADDRESSEES = header("To", "Cc", "Bcc", "Resent-Bcc")
@@ -48,7 +49,7 @@ def subject(message: bytes) -> str:
 def from_domain(message: bytes) -> str:
     """The domain that customers see, and that their mail servers check with DMARC."""
     found = FROM.search(head(message))
-    domain = found and LAST_DOMAIN.search(found[1])
+    domain = found and LAST_DOMAIN.search(COMMENT.sub(b"", found[1]))
     return domain[1].decode(errors="replace").lower() if domain else ""
 
 
@@ -59,7 +60,10 @@ def headers(message: bytes, *names: str) -> list[str]:
 def as_text(value: bytes) -> str:
     text = " ".join(value.decode(errors="replace").split())
     with contextlib.suppress(MessageError, LookupError, ValueError):
-        text = str(make_header(decode_header(text)))
+        text = "".join(
+            word if isinstance(word, str) else word.decode(charset or "ascii")
+            for word, charset in decode_header(text)
+        )
     return " ".join(text.split()).encode(errors="replace").decode()
 
 

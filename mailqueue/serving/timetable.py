@@ -74,7 +74,7 @@ class Timetable(Broker):
     def dequeue(self) -> list[tuple[None, str]]:
         time.sleep(LOOK_SECONDS)
         mail, chores = LANES["mail"], LANES["chores"]
-        if not mail.is_busy() and (names := mail.due() + ["send"] * is_woken()):
+        if not mail.is_busy() and (names := [*mail.due(), "send"] if is_woken() else mail.due()):
             return [package("mail", mail.take(names))]
         # Not beside the reaper, so that an idle cluster never has two connections.
         is_reaping = mail.is_busy() and mail.last_taken == ["reap"]
@@ -100,7 +100,8 @@ def run(lane: str, names: list[str]) -> None:
     with occupying(LANES[lane]):
         for name in names:
             try:
-                send() if name == "send" else getattr(tasks, name)()
+                task = send if name == "send" else getattr(tasks, name)
+                task()
             except DatabaseError as error:
                 logger.warning("The task %s cannot use the database: %s", name, error)
                 outages.note_failure(error)

@@ -18,7 +18,7 @@ from mailqueue.serving import lookout
 
 # A client that sends or takes nothing for this long is dropped.
 SILENT_CLIENT_SECONDS = 30
-M_MMAP_THRESHOLD = -3  # of malloc.h
+M_MMAP_THRESHOLD, M_ARENA_MAX = -3, -8  # of malloc.h
 
 
 class Worker(ThreadWorker):
@@ -61,12 +61,13 @@ class Server(BaseApplication):
 
     def load(self) -> Any:
         """Runs in the worker."""
-        return_large_blocks()
+        share_memory_among_threads()
         lookout.start(pool.start(), workers=self.workers)
         return self.application
 
 
-def return_large_blocks() -> None:
+def share_memory_among_threads() -> None:
     """glibc would let each thread keep the memory of its largest request. musl does not."""
     with suppress(AttributeError):
         ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, MB)
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)

@@ -96,6 +96,12 @@ def test_a_weak_webhook_secret_is_refused(secret):
 
 
 @pytest.mark.only_on("sqlite")
+def test_an_empty_secret_file_never_means_no_secret(tmp_path):
+    (tmp_path / "metrics-token").touch()
+    with pytest.raises(ImproperlyConfigured, match="metrics-token is empty"):
+        secrets.generated(tmp_path / "metrics-token")
+
+
 def test_a_misread_file_stops_the_command_with_one_line(tmp_path):
     (tmp_path / ".env").write_text("EMAIL_URL=smtp://shop:s3cret#1@mail.example.cz")
     done = Service(tmp_path).run("status", check=False)
