@@ -7,8 +7,8 @@ from functools import cached_property
 
 from django.db.models import Max, Min, Q, Sum
 
+from mailqueue.accounts.projection import Projection
 from mailqueue.accounts.routing import Routes
-from mailqueue.accounts.timetable import Timetable
 from mailqueue.models import Account, Mail, MailQuerySet, QueueState, State, Use
 from mailqueue.models.window import MINUTE
 
@@ -25,28 +25,30 @@ class Forecast:
         every = (Backlog(routes, home, rule) for home, rule in routes.homes.items())
         return [backlog for backlog in every if backlog.waiting]
 
+    def held_accounts(self) -> list[Account]:
+        """Those on hold with mail that no spare takes."""
+        return [backlog.home for backlog in self.backlogs if backlog.has_held_mail]
+
     def finish(self) -> datetime | None:
-        if self.queue.paused_at or any(backlog.has_held_mail for backlog in self.backlogs):
+        if self.queue.paused_at or self.held_accounts():
             return None
         return max((backlog.finish() for backlog in self.backlogs), default=None)
 
     def slow_pace(self) -> float | None:
         """Mails a minute, while a slow server takes fewer than the gate allows."""
-        timetables = (backlog.timetable for backlog in self.backlogs if backlog.timetable)
-        slow = (t.interval for t in timetables if t.interval > t.account.interval)
+        projections = (backlog.projection for backlog in self.backlogs if backlog.projection)
+        slow = (p.interval for p in projections if p.interval > p.account.interval)
         return next((round(MINUTE / interval, 1) for interval in slow), None)
 
     def ages_out_first(self, max_age: timedelta) -> bool:
-        return any(b.ages_out_first(max_age) for b in self.backlogs if b.timetable)
+        return any(b.ages_out_first(max_age) for b in self.backlogs if b.projection)
 
     def send_times(self, mails: Iterable[Mail]) -> dict[int, datetime]:
         """The expected time of each pending one of these mails, by its key."""
         pending = [mail for mail in mails if mail.state == State.PENDING]
-        moving = (
-            [b for b in self.backlogs if b.timetable]
-            if pending and not self.queue.paused_at
-            else []
-        )
+        if self.queue.paused_at or not pending:
+            return {}
+        moving = (backlog for backlog in self.backlogs if backlog.projection)
         return {pk: at for backlog in moving for pk, at in backlog.send_times(pending).items()}
 
 
@@ -54,6 +56,7 @@ class Backlog:
     """The mail at home in one account."""
 
     def __init__(self, routes: Routes, home: Account, rule: Q) -> None:
+        self.home = home
         self.mails: MailQuerySet = Mail.objects.pending().filter(rule)
         by_priority = self.mails.order_by().values_list("priority")
         sums = by_priority.annotate(Sum("unsent"), Min("not_before"), Max("not_before"))
@@ -62,13 +65,15 @@ class Backlog:
         self.last_due = max((due for *_, due in sums), default=routes.now)
         first_due = min((due for *_, due, _ in sums), default=routes.now)
         spares = [spare for spare in routes.spares if spare.tested_domains and spare != home]
-        working = [Timetable(a, routes.now, first_due) for a in (home, *spares) if not a.hold_since]
-        self.timetable = working[0] if working else None
-        self.overflow = next((t for t in working[1:] if t.account.use == Use.OVERFLOW), None)
+        working = [
+            Projection(a, routes.now, first_due) for a in (home, *spares) if not a.hold_since
+        ]
+        self.projection = working[0] if working else None
+        self.overflow = next((p for p in working[1:] if p.account.use == Use.OVERFLOW), None)
         self.has_held_mail = False
         if home.hold_since:
             # A spare account takes only the domains that it was tested for.
-            domains = [domain for t in working for domain in t.account.tested_domains]
+            domains = [domain for p in working for domain in p.account.tested_domains]
             self.has_held_mail = self.mails.exclude(from_domain__in=domains).exists()
             self.mails = self.mails.filter(from_domain__in=domains)
 
@@ -77,7 +82,7 @@ class Backlog:
 
     def time_of(self, place: int, priority: int) -> datetime:
         """When the recipient at this place in the queue, counted from one, is served."""
-        own, overflow = self.timetable, self.overflow
+        own, overflow = self.projection, self.overflow
         assert own
         if not overflow or place <= (room := own.room(priority)):
             return own.time_of(place, priority)

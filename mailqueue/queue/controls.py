@@ -7,14 +7,7 @@ from django.core.exceptions import ValidationError
 
 from mailqueue import clock, database, log
 from mailqueue.accounts import editing, holds
-from mailqueue.models import (
-    Account,
-    LogEntry,
-    Mail,
-    Mode,
-    QueueState,
-    Settings,
-)
+from mailqueue.models import Account, LogEntry, Mail, Mode, QueueState, Settings
 from mailqueue.queue import actions, claims, restore
 
 
@@ -111,6 +104,13 @@ def change_settings(values: Mapping[str, Any], actor: str = "") -> None:
                 setattr(owner, name, new)
                 log.info("setting_changed", actor=actor, setting=name, old=old, new=new)
         editing.apply(queue, queue.main, of_main, actor)
+
+
+def keep_caps(actor: str = "") -> None:
+    """Staff take the caps as they are, which is a step of the set-up."""
+    with QueueState.locked() as queue:
+        queue.settings.caps_saved_at = queue.now
+        log.info("caps_kept", actor=actor)
 
 
 def clear_log(actor: str = "") -> int:

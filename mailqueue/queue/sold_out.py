@@ -20,7 +20,7 @@ def waiting() -> MailQuerySet:
 
 
 def put_off(queue: QueueState, mails: list[Mail], statuses: stale.Statuses) -> None:
-    """With them go the others for their products, and all that waits so, to share the next look."""
+    """Also the other mail for their products, and all that waits already, so one look does all."""
     same = Q(announces__in={mail.announces for mail in mails})
     pending = Mail.objects.pending().filter(same | Q(reason=REASON))
     others = [mail for mail in pending if stale.is_checked(mail)]

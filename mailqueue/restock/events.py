@@ -36,7 +36,7 @@ INSERT = f"""INSERT INTO {StockEvent._meta.db_table} (
 
 
 def add(listener: Listener, moved_after: datetime) -> int:
-    """Owe each moving product's move to the notifiers that act on it, in place of any earlier."""
+    """Add an event for each move and each notifier that acts on it, in place of any earlier."""
     moving = Stock.objects.moving().filter(product_id=OuterRef("product_id"))
     replaced = {"superseded": moving.filter(unconfirmed=OuterRef("old")), "coalesced": moving}
     for reason, products in replaced.items():
@@ -47,9 +47,8 @@ def add(listener: Listener, moved_after: datetime) -> int:
     times = {"now": stamp(listener.now), "moved_after": stamp(moved_after)}
     with connection.cursor() as cursor:
         for notifier in Notifier.objects.filter(active=True, enabled=True):
-            if statuses := [
-                status.value for status in StockStatus if status.slug in notifier.moves
-            ]:
+            statuses = [status.value for status in StockStatus if status.slug in notifier.moves]
+            if statuses:
                 cursor.execute(INSERT, times | {"notifier": notifier.pk, "statuses": statuses})
                 count += cursor.rowcount
     return count

@@ -1,4 +1,4 @@
-"""The `restock` field of a sync, which docs/restock.md describes."""
+"""The `restock` field of a sync, which docs/webhook.md describes."""
 
 from typing import Any, Literal
 

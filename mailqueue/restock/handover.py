@@ -22,9 +22,7 @@ def exchange(reported: RestockField) -> dict[str, Any]:
 
         # Until its first scan, the events are those of the site that was paired before.
         is_same_site = listener.site_token == Shop.load().site_token
-        ready = [
-            n for n, obstacle in notifiers.obstacles().items() if is_same_site and not obstacle
-        ]
+        ready = notifiers.ready() if is_same_site else []
         token, chunk = events.claim(listener, ready)
     keys = {notifier.pk: notifier.key for notifier in ready}
     return {"claim": token, "events": [as_json(event, keys[event.notifier_id]) for event in chunk]}

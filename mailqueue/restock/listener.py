@@ -10,7 +10,7 @@ from mailqueue.shop.tables import Unreadable
 
 
 def run_scheduled() -> None:
-    """Meant for every minute. Where the shop cannot be read, the dashboard says so already."""
+    """Does nothing until a scan is due. If the shop cannot be read, the dashboard says so."""
     with suppress(Unreadable):
         if not (scan := scans.scan_if_due()):
             return

@@ -34,12 +34,14 @@ def obstacles() -> dict[Notifier, str]:
     return {notifier: obstacle(notifier) for notifier in Notifier.objects.all()}
 
 
+def ready() -> list[Notifier]:
+    return [notifier for notifier, obstacle in obstacles().items() if not obstacle]
+
+
 def is_stalled(now: datetime) -> bool:
     """Whether events that could go have long been waiting, with none going."""
     since, answered_at = now - STALLED_AFTER, Listener.load().answered_at
     if answered_at and answered_at > since:
         return False
-    ready = [notifier for notifier, obstacle in obstacles().items() if not obstacle]
-    return (
-        StockEvent.objects.waiting().filter(notifier__in=ready, waiting_since__lte=since).exists()
-    )
+    old = StockEvent.objects.waiting().filter(waiting_since__lte=since)
+    return old.filter(notifier__in=ready()).exists()

@@ -47,15 +47,14 @@ def read(kind: str, ids: list[int]) -> list[tuple]:
         query = STOCK if kind == "product" else HPOS if shop.hpos else POSTS
         return tables.select_verified(shop, query, [ids])
 
-    shop, last_shop = last_shop, None
-    try:
-        rows = read_as(shop) if shop else None
-    except Unreadable as error:
-        # Unless it is a lock, the shop may have changed since.
-        if error.code == "busy":
-            raise
-        rows = None
-    if rows is None:
-        rows = read_as(shop := tables.paired_shop())
-    last_shop = shop
+    if shop := last_shop:
+        try:
+            return read_as(shop)
+        except Unreadable as error:
+            if error.code == "busy":
+                raise
+            # The shop may have changed since.
+            last_shop = None
+    shop = tables.paired_shop()
+    rows, last_shop = read_as(shop), shop
     return rows

@@ -22,7 +22,8 @@ STATUS = f"""CASE LOWER(TRIM(COALESCE(meta_value, '')))
     WHEN 'outofstock' THEN {StockStatus.OUTOFSTOCK}
     ELSE {StockStatus.OTHER} END"""
 
-# Of duplicate meta rows WordPress reads the first. Its status rides in the last digit of the MIN.
+# Of duplicate meta rows WordPress reads the first. The MIN finds it, with its status as the
+# last digit.
 DIFFERENCES = f"""STRAIGHT_JOIN live.post_id, stock.status, stock.unconfirmed, live.status
     FROM (
         SELECT post_id, MOD(MIN(meta_id * 10 + {STATUS}), 10) AS status

@@ -39,6 +39,6 @@ class Proof(NamedTuple):
             if synced_at - int(stamp) > FROZEN_AFTER.total_seconds():
                 return "frozen"
         # The storage that WooCommerce gave up still holds every order, with an old status.
-        if not (self.hpos_option == "yes") == self.hpos == read_as.hpos:
+        if self.hpos != read_as.hpos or self.hpos != (self.hpos_option == "yes"):
             return "storage"
         return ""

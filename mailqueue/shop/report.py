@@ -1,4 +1,4 @@
-"""What the shop reports in a sync, which docs/sync.md describes."""
+"""What the shop reports in a sync, which docs/webhook.md describes."""
 
 import json
 from datetime import datetime, timedelta

@@ -18,7 +18,7 @@ def handle(report: Report) -> dict[str, Any]:
     # against the clock that checks the signatures, which need not be the database's.
     skew = report.clock_skew(timezone.now())
     titles, direct = report.kind_titles(), report.direct_mail(skew)
-    [shop] = queue.together.all(Shop)
+    shop = queue.beside(Shop)
     if not pairing.record_sync(shop, report, queue.now, skew):
         return {"paired": False, "policy": policy.FOR_A_COPY}
 

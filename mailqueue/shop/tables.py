@@ -89,16 +89,17 @@ def select_verified(shop: Shop, query: str, values: Sequence[Any] = ()) -> list[
     """The rows and the proof of their tables, in one statement. `shop` may be an old reading."""
     with failures_named():
         rows = select(shop, f"{PROOF} LEFT JOIN (SELECT {query}) found ON TRUE", values)
-    if cause := Proof(*rows[0][: len(Proof._fields)]).flaw(shop) if rows else "unpaired":
-        raise Unreadable(cause)
-    return [row[len(Proof._fields) :] for row in rows]
+    width = len(Proof._fields)
+    if flaw := Proof(*rows[0][:width]).flaw(shop) if rows else "unpaired":
+        raise Unreadable(flaw)
+    return [row[width:] for row in rows]
 
 
 def why_unreadable() -> str:
     """Why the shop's tables cannot be read, and what to do about it. Empty if they can."""
     try:
         with reading() as shop:
-            for name in ["posts", "postmeta", *["wc_orders"] * shop.hpos]:
+            for name in ["posts", "postmeta", *(["wc_orders"] if shop.hpos else [])]:
                 select(shop, f"1 FROM `{{wp}}{name}` LIMIT 0")
     except Unreadable as error:
         return str(error)

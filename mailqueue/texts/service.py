@@ -9,5 +9,6 @@ TEXTS = {
     "swept": _("Old mails deleted: %(count)s."),
     "cluster_restarted": _("The workers had stopped and were started again."),
     "alert_channel_failed": _("Channel %(channel)s did not take an alert."),
+    # Only in the logs that the first release wrote.
     "alert_failed": _("An alert could not be delivered."),
 }

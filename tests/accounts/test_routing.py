@@ -63,7 +63,7 @@ def test_a_backup_stays_in_use_between_a_quiet_shops_mails(add, drain, clock, ma
         count, start = len(server.received), clock.timestamp()
         MailFactory()
         drain(minutes=10)
-        return [mail.at - start for mail in server.received[count:]]
+        return [round(mail.at - start, 3) for mail in server.received[count:]]
 
     spare = add("spare", "backup")
     assert delay_at(mail_server) == [0]

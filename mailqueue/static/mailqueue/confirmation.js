@@ -1,4 +1,4 @@
-// A double click would post twice, and "Send again" would give every customer two copies.
+// A second click while the first is at work would replace its result with "confirmed already".
 "use strict";
 {
   let isPosted = false;

@@ -1,5 +1,5 @@
 // Once every page is selected, unticking a row takes out that row alone. Django's own script
-// would fall back to this page's rows. It has had each event before this one gets it.
+// would fall back to this page's rows. Its listeners run before these.
 "use strict";
 addEventListener("load", () => {
   const form = document.getElementById("changelist-form");

@@ -21,7 +21,7 @@ PACE_PERIOD = timedelta(minutes=10)
 JITTER = 1.2
 
 
-class Timetable:
+class Projection:
     def __init__(self, account: Account, now: datetime, due_since: datetime) -> None:
         self.account, self.now, self.due_since = account, now, due_since
         self.histories: dict[str, list[tuple[int, datetime]]] = {}
@@ -34,7 +34,7 @@ class Timetable:
     def interval(self) -> timedelta:
         """Between two recipients: as the gate allows, or as measured if the server is slower."""
         account = self.account
-        # A slow server always has a mail in hand.
+        # With no mail being sent, it is not the server that sets the pace.
         if not account.claimed:
             return account.interval
         recent = ledger.after(account, max(self.due_since, self.now - PACE_PERIOD))
