@@ -11,11 +11,11 @@ from django.utils.translation import gettext as _
 
 from mailqueue.accounts import logins
 from mailqueue.accounts.presets import PRESETS
-from mailqueue.admin import connect, setup
+from mailqueue.admin import connect
 from mailqueue.admin.account_form import AccountForm
-from mailqueue.admin.forms import TestMailForm
 from mailqueue.admin.pages import actor, page
 from mailqueue.admin.site import site
+from mailqueue.admin.test_mail import TestMailForm, prefilled_form
 from mailqueue.models import Account, Shop
 from mailqueue.monitoring.problems import of_logins
 from mailqueue.permissions import CHANGE_SETTINGS, VIEW_SETTINGS
@@ -53,7 +53,7 @@ def edit(request: HttpRequest, account: Account | None) -> HttpResponse:
         messages.warning(request, text)
     if "connect" in request.POST and saved.uses_oauth:
         return connect.begin(request, saved)
-    if test and not (test.is_valid() and setup.try_account(request, test, saved.name)):
+    if test and not test.send(request, saved.name):
         messages.error(request, _("No test mail was sent. The reason is below."))
         return show(request, AccountForm(None, Account.objects.get(pk=saved.pk)), test)
     return redirect(url_of(saved))
@@ -64,7 +64,7 @@ def show(request: HttpRequest, form: AccountForm, test: TestMailForm | None = No
     context: dict[str, Any] = {
         "title": _("Add an account"),
         "form": form,
-        "test_form": test or TestMailForm(initial=setup.test_addresses(request, shop)),
+        "test_form": test or prefilled_form(request, shop),
         "presets": PRESETS.items(),
         "redirect_uri": connect.redirect_uri(request),
     }

@@ -86,26 +86,26 @@ def file_name(part: Message) -> str:
     return "".join(filter(str.isprintable, name)) or "attachment"
 
 
-def readable(pk: int) -> Mail:
+def showable(pk: int) -> Mail:
     return get_object_or_404(Mail, pk=pk, has_login_link=False)
 
 
 @site.page("mailqueue/mail/<int:pk>/preview/", "preview", VIEW, READ_BODY)
 @xframe_options_sameorigin
 def preview(request: HttpRequest, pk: int) -> HttpResponse:
-    html = Body(readable(pk)).preview()
+    html = Body(showable(pk)).preview()
     headers = {"Content-Security-Policy": SANDBOX, "X-DNS-Prefetch-Control": "off"}
     return HttpResponse(html, headers=headers)
 
 
 @site.page("mailqueue/mail/<int:pk>/eml/", "eml", VIEW, READ_BODY)
 def eml(request: HttpRequest, pk: int) -> FileResponse:
-    return download(f"mail-{pk}.eml", readable(pk).message(), "message/rfc822")
+    return download(f"mail-{pk}.eml", showable(pk).message(), "message/rfc822")
 
 
 @site.page("mailqueue/mail/<int:pk>/attachment/<int:index>/", "attachment", VIEW, READ_BODY)
 def attachment(request: HttpRequest, pk: int, index: int) -> FileResponse:
-    attachments = Body(readable(pk)).attachments
+    attachments = Body(showable(pk)).attachments
     if index >= len(attachments):
         raise Http404
     return download(*attachments[index], "application/octet-stream")

@@ -53,12 +53,9 @@ def figures(status: Status) -> dict[str, Any]:
     found, done = problems.find(status), charts.backlog_done(status)
     top = headline(status, found)
     hours, days = charts.charts(status.now)
-    days_use = [(shown.account, shown.caps[-1]) for shown in status.accounts]
-    direct = sum(use.direct for account, use in days_use)
-    queued = sum(use.used - use.direct * account.count_direct_mail for account, use in days_use)
-    is_moving = status.waiting and not (
-        (top.problem and top.problem.stops_mail) or is_all_put_off(status)
-    )
+    last_day = [shown.last_24_hours() for shown in status.accounts]
+    is_stopped = top.problem and top.problem.stops_mail
+    is_moving = status.waiting and not (is_stopped or is_all_put_off(status))
     return {
         "status": status,
         "shop": status.shop,
@@ -67,8 +64,8 @@ def figures(status: Status) -> dict[str, Any]:
         "counts": [(shown, shown.label, status.counts[shown]) for shown in SHOWN_STATES],
         "backlog": {"done": done, "total": done + status.waiting},
         "finish": status.forecast.finish() if is_moving else None,
-        "direct": direct,
-        "all_mail": direct + queued,
+        "direct": sum(usage.direct for usage in last_day),
+        "all_mail": sum(usage.direct + usage.own for usage in last_day),
         "hours": hours,
         "days": days,
     }

@@ -80,7 +80,7 @@ def rows(batch: list[int], zone: tzinfo) -> Iterator[list[Any]]:
     recipients: dict[int, list[str]] = {pk: [] for pk in batch}
     for pk, address in Recipient.objects.filter(mail__in=batch).values_list("mail", "address"):
         recipients[pk].append(address)
-    # A mail's row keeps only a refusal.
+    # A mail's row keeps only a refusal or a bounce.
     acceptances = dict(
         TimelineEntry.objects.filter(mail__in=batch, code="sent").values_list("mail", "reply")
     )
@@ -91,7 +91,7 @@ def rows(batch: list[int], zone: tzinfo) -> Iterator[list[Any]]:
             "state": states[mail["state"]],
             "kind": titles.get(mail["kind"], mail["kind"]),
             "reason": texts.text(mail["reason"]),
-            "reply": acceptances.get(mail["pk"], mail["reply"]),
+            "reply": mail["reply"] or acceptances.get(mail["pk"]),
         }
         yield [*(mail[name] for name in FIELDS), readable(", ".join(recipients[mail["pk"]]))]
 

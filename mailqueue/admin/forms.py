@@ -110,10 +110,5 @@ class ChangesForm(forms.BaseForm):
         return {name: self.cleaned_data[name] for name in self.changed_data}
 
 
-class TestMailForm(forms.Form):
-    sender = AddressField(label=_("From"), help_text=_("The address that the shop sends from."))
-    recipient = AddressField(label=_("To"))
-
-
 class EraseForm(forms.Form):
     address = AddressField(label=_("The person's address"))

@@ -87,6 +87,5 @@ class KindAdmin(ListAdmin):
         return request.user.has_perm(CHANGE_SETTINGS)
 
     def save_model(self, request: HttpRequest, obj: Kind, form: Any, change: bool) -> None:
-        changed = {name: form.cleaned_data[name] for name in form.changed_data}
-        kinds.change(obj, changed, actor(request))
+        kinds.change(obj, form.changes, actor(request))
         tasks.wake()

@@ -1,4 +1,4 @@
-"""The log."""
+"""The log, and clearing it."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -38,7 +38,7 @@ class LevelFilter(lists.ChoiceFilter):
 @admin.register(LogEntry, site=site)
 class LogAdmin(lists.ListAdmin):
     change_list_template = "mailqueue/log.html"
-    list_display = ["time", "gravity", "headline", "who", "link"]
+    list_display = ["time", "level_badge", "headline", "who", "link"]
     list_filter = [LevelFilter, lists.Everywhere]
     search_fields = ["reply"]
     search_help_text = _("Words, address or order number")
@@ -68,7 +68,7 @@ class LogAdmin(lists.ListAdmin):
         return moment(entry.at)
 
     @admin.display(description=_("Level"))
-    def gravity(self, entry: LogEntry) -> str:
+    def level_badge(self, entry: LogEntry) -> str:
         return lists.badge(f"level-{entry.level}", entry.get_level_display())
 
     @admin.display(description=_("What happened"))

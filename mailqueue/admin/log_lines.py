@@ -21,8 +21,8 @@ from mailqueue.queue import words
 FIELDS = [field for model in (Account, Settings, Kind) for field in model._meta.fields]
 SETTING_NAMES: dict[str, Any] = {field.name: field.verbose_name for field in FIELDS}
 SETTING_NAMES |= {name: field.label for name, field in AccountForm.base_fields.items()}
-CHOICES: dict[str, Any] = {f.name: dict(f.flatchoices) for f in FIELDS if f.choices}
 SETTING_NAMES |= {name: StaffForm.base_fields[name].label for name in ("username", "email")}
+CHOICES: dict[str, Any] = {f.name: dict(f.flatchoices) for f in FIELDS if f.choices}
 # The values that name something, and its name on the pages.
 NAMES: dict[str, Any] = {"setting": SETTING_NAMES, "use": CHOICES["use"], "right": RIGHTS}
 NAMES["role"] = {role: name for role, (name, scope) in ROLES.items()}

@@ -65,10 +65,10 @@ def description(mail: Mail) -> str:
 
 
 def with_ticks(request: HttpRequest) -> str:
-    """The list's address, from which list.js ticks the same mail again."""
-    is_all = request.POST.get("select_across") == "1"
-    ticked = ",".join(["all"] * is_all + request.POST.getlist(ACTION_CHECKBOX_NAME))
-    # The question has the list's address too, and without the "&" a browser would only scroll.
+    """The list's address, from which selection.js ticks the same mail again."""
+    every_page = ["all"] if request.POST.get("select_across") == "1" else []
+    ticked = ",".join(every_page + request.POST.getlist(ACTION_CHECKBOX_NAME))
+    # The confirmation is at the list's address. The "&" makes this one differ, so that it loads.
     return f"{request.path}?{request.META['QUERY_STRING']}&#ticked={ticked}"
 
 

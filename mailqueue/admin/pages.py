@@ -82,7 +82,11 @@ def spend_token(request: HttpRequest) -> bool:
 
 
 def confirmation(
-    request: HttpRequest, question: str, *notes: str | Promise, button: str | Promise, **fields: Any
+    request: HttpRequest,
+    question: str | Promise,
+    *notes: str | Promise,
+    button: str | Promise,
+    **fields: Any,
 ) -> TemplateResponse:
     """Asks, and posts the same request again with `confirmed`, a token and these `fields`."""
     posted = request.POST.copy()

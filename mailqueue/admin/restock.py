@@ -10,7 +10,6 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.html import format_html
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from mailqueue import schema, texts
@@ -38,7 +37,7 @@ class StateFilter(lists.ChoiceFilter):
 @admin.register(StockEvent, site=site)
 class StockEventAdmin(lists.ListAdmin):
     change_list_template = "mailqueue/restock.html"
-    list_display = ["headline", "change", "standing", "recorded"]
+    list_display = ["headline", "change", "state_badge", "recorded"]
     list_filter = [StateFilter]
     list_select_related = ["notifier"]
     search_fields = ["product_id"]
@@ -73,7 +72,8 @@ class StockEventAdmin(lists.ListAdmin):
         return super().changelist_view(request, overview)
 
     def get_list_display(self, request: HttpRequest) -> Any:
-        return [*self.list_display, *["retry_button"] * self.has_operate_permission(request)]
+        may_retry = self.has_operate_permission(request)
+        return [*self.list_display, "retry_button"] if may_retry else self.list_display
 
     def prepare(self, rows: Sequence[Any]) -> None:
         links = {}
@@ -95,7 +95,7 @@ class StockEventAdmin(lists.ListAdmin):
         return f"{event.get_old_display()} → {event.get_new_display()}"
 
     @admin.display(description=_("State"))
-    def standing(self, event: StockEvent) -> str:
+    def state_badge(self, event: StockEvent) -> str:
         state = lists.badge(tone(event.state), event.get_state_display())
         return lists.with_note(state, event.reason_text)
 
@@ -121,7 +121,7 @@ def run_now(request: HttpRequest) -> HttpResponse | None:
             "Every change is taken as final, and subscribers may be mailed within minutes. If an"
             " import is running, wait until it has ended."
         )
-        return confirmation(request, gettext("Check the stock now?"), note, button=_("Run now"))
+        return confirmation(request, _("Check the stock now?"), note, button=_("Run now"))
     try:
         done = listener.run_now()
     except tables.Unreadable as error:

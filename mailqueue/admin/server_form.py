@@ -9,11 +9,11 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from mailqueue.admin.forms import CountField, field_for
+from mailqueue.bounces.locations import is_loopback
 from mailqueue.models import Account
 from mailqueue.models.connection import PORTS, Login, Security
 
 AS_TYPED = {"autocapitalize": "none", "autocomplete": "off", "spellcheck": "false"}
-LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 
 
 def account_field(name: str, **options: Any) -> Any:
@@ -64,7 +64,7 @@ class ServerForm(forms.Form):
         if values["login"] != Login.PASSWORD:
             needed = ["host", "user", "client_id"]
             needed += ["tenant"] if values["login"] == Login.MICROSOFT else []
-            if values["security"] == Security.NONE and values["host"] not in LOOPBACK:
+            if values["security"] == Security.NONE and not is_loopback(values["host"]):
                 self.add_error("security", _("OAuth needs an encrypted connection."))
         elif values["password"]:
             needed = ["host", "user"]

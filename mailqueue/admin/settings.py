@@ -1,4 +1,4 @@
-"""The one settings page."""
+"""The settings page, and its buttons for alerts and pairing."""
 
 from typing import Any
 
@@ -9,15 +9,17 @@ from django.shortcuts import redirect
 from django.urls import URLPattern
 from django.utils.translation import gettext as _
 
-from mailqueue import tasks
+from mailqueue import tasks, texts
 from mailqueue.admin import setup
-from mailqueue.admin.pages import actor, page
+from mailqueue.admin.pages import actor, button, confirmation, is_confirmed, page
 from mailqueue.admin.settings_forms import NotifierForms, SettingsForm
 from mailqueue.admin.site import site
+from mailqueue.formats import readable
 from mailqueue.models import Notifier, Settings, Shop
-from mailqueue.monitoring import alerts
+from mailqueue.monitoring import channels
 from mailqueue.monitoring.status import Status
-from mailqueue.permissions import VIEW_SETTINGS
+from mailqueue.permissions import CHANGE_SETTINGS, VIEW_SETTINGS
+from mailqueue.shop import pairing
 
 
 @admin.register(Settings, site=site)
@@ -41,7 +43,7 @@ class SettingsAdmin(admin.ModelAdmin):
                 return redirect(request.path)
             messages.error(request, _("Nothing was saved. Correct the marked values."))
         context: dict[str, Any] = {"form": form, "notifiers": notifiers, "shop": shop}
-        context |= {"has_alerts": alerts.is_configured()}
+        context |= {"has_alerts": bool(channels.urls())}
         context |= setup.context(request, shop)
         return page(request, "settings", title=_("Settings"), status=Status(), **context)
 
@@ -49,3 +51,31 @@ class SettingsAdmin(admin.ModelAdmin):
 @site.page("mailqueue/settings/mode/", "mode", VIEW_SETTINGS)
 def mode(request: HttpRequest) -> HttpResponse:
     return page(request, "settings/mode", status=Status())
+
+
+@button("test-alert/", "test_alert", CHANGE_SETTINGS)
+def test_alert(request: HttpRequest) -> None:
+    deliveries = channels.test()
+    for delivery in deliveries:
+        level = messages.SUCCESS if delivery.is_sent else messages.ERROR
+        messages.add_message(request, level, str(delivery))
+    if not deliveries:
+        messages.error(request, _("The test alert could not be sent. Check MAILQUEUE_ALERT_URLS."))
+
+
+@button("pair/", "pair", CHANGE_SETTINGS)
+def pair(request: HttpRequest) -> HttpResponse | None:
+    url = Shop.load().stranger_url
+    if not url:
+        return None
+    # Another site may have called since the question was asked.
+    if not is_confirmed(request) or request.POST.get("url") != url:
+        question = _("Has the shop moved to %(url)s?") % {"url": url}
+        note = _(
+            "Do not pair a staging copy: its mail would reach real customers, and the real shop"
+            " would stop using the queue."
+        )
+        return confirmation(request, question, note, button=_("Pair with this address"), url=url)
+    pairing.pair(url, actor(request))
+    messages.success(request, texts.text("paired", {"url": readable(url)}))
+    return None

@@ -23,10 +23,10 @@ class Progress(tqdm):
         with suppress(*outages.Unavailable):
             status = Status()
             self.n, self.total = sent, sent + status.waiting
-            if status.main.hold:
-                self.set_description_str(f"held ({status.main.hold.reason})")
+            if hold := status.stopping_hold():
+                self.set_description_str(f"held ({hold.reason})")
             elif done_at := status.forecast.finish():
                 left = self.format_interval((done_at - status.now).total_seconds())
                 self.set_description_str(f"{left} left")
             else:
-                self.set_description_str("done")
+                self.set_description_str("" if status.waiting else "done")

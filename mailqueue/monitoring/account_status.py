@@ -6,7 +6,7 @@ from functools import cached_property
 
 from mailqueue.accounts import ledger
 from mailqueue.models import Account, HoldReason, QueueState
-from mailqueue.models.window import MINUTE, WINDOWS
+from mailqueue.models.window import MINUTE, WINDOWS, Window
 
 PAUSED = "paused"
 HOLD_REASONS = [PAUSED, *HoldReason.values]
@@ -17,7 +17,6 @@ class CapUse:
     window: str
     cap: int  # 0 where that cap is off
     used: int
-    direct: int  # what the shop sent itself in the window, whether or not `used` counts it
 
 
 @dataclass(frozen=True)
@@ -50,9 +49,16 @@ class AccountStatus:
         return round(MINUTE / account.interval, 1) if account.slowed_seconds else account.per_minute
 
     @cached_property
+    def usage(self) -> dict[str, ledger.Usage]:
+        return ledger.usage(self.account, [self.account.window(name) for name in WINDOWS], self.now)
+
+    @property
     def caps(self) -> list[CapUse]:
-        windows = [self.account.window(name) for name in WINDOWS]
-        used = ledger.usage(self.account, windows, self.now)
-        return [
-            CapUse(w.name, w.cap, used[w.name].counted(w), used[w.name].direct) for w in windows
-        ]
+        windows = map(self.account.window, WINDOWS)
+        return [CapUse(w.name, w.cap, self.usage[w.name].counted(w)) for w in windows]
+
+    def last_24_hours(self) -> ledger.Usage:
+        """The day's cap may count from a time of day instead."""
+        if self.account.day_resets_at is None:
+            return self.usage["day"]
+        return ledger.usage(self.account, [Window("day", 0, with_direct=True)], self.now)["day"]

@@ -3,7 +3,6 @@
 This runs outside the cluster and sends past the queue, since either may be what is broken.
 """
 
-import logging
 from datetime import timedelta
 
 from django.conf import settings
@@ -20,22 +19,10 @@ from mailqueue.monitoring.problems.of_service import CANNOT_WRITE, of_database
 from mailqueue.monitoring.problems.problem import Problem, Severity
 from mailqueue.monitoring.status import Status
 
-logger = logging.getLogger(__name__)
-
 EVERY_SECONDS = 60
 # A problem must be seen on two rounds, so that a restart or a resume alarms nobody.
 PATIENCE = timedelta(seconds=45)
-PING_TIMEOUT_SECONDS = 10
 DATABASE_AWAY, DATABASE_ALERTED = marks.Mark("database-away"), marks.Mark("database-alerted")
-
-
-def is_configured() -> bool:
-    return bool(settings.ALERT_URLS)
-
-
-def test_channels() -> list[channels.Delivery]:
-    body = _("Alerts from the mail queue reach you here.")
-    return channels.send(_("Mail queue: test alert"), body)
 
 
 def beginning(problem: Problem) -> tuple[str, str]:
@@ -50,7 +37,7 @@ def watch() -> list[Problem]:
         if CANNOT_WRITE in found:
             tell_of_database(CANNOT_WRITE)
             return found
-        delivered = not is_configured() or tell_of_changes(found, status)
+        delivered = not settings.ALERT_URLS or tell_of_changes(found, status)
     except DatabaseError as error:
         connection.close()
         tell_of_database(problem := of_database(error))
@@ -58,7 +45,7 @@ def watch() -> list[Problem]:
     tell_of_database(None)
     # An alert that cannot get out is one more thing that the missing ping must report.
     if settings.PING_URL and delivered and not any(problem.stops_mail for problem in found):
-        ping()
+        channels.ping()
     return found
 
 
@@ -82,7 +69,7 @@ def tell_of_changes(found: list[Problem], status: Status) -> bool:
             is_due = not alert.announced and status.now - alert.began_at >= PATIENCE
             if is_due and row.update(announced=True):
                 delivered &= announce(alert, *beginning(problem))
-        # That mail aged out stops being news, but is never put right.
+        # Aged-out mail only stops being news, so that problem has no end to announce.
         elif not alert.announced or alert.code == AGED_OUT.code:
             row.delete()
         else:
@@ -110,7 +97,7 @@ def announce(alert: Alert, title: str, body: str) -> bool:
 
 
 def tell_of_database(problem: Problem | None) -> None:
-    """The same for the problems that cannot be noted in the database."""
+    """A problem of the database cannot be noted there, so marks take the place of its row."""
 
     def is_sent(title: str, body: str) -> bool:
         return any(delivery.is_sent for delivery in channels.send(title, body))
@@ -123,15 +110,5 @@ def tell_of_database(problem: Problem | None) -> None:
     if not DATABASE_AWAY.value():
         DATABASE_AWAY.set()
     is_due = DATABASE_AWAY.age() >= PATIENCE.total_seconds() and not DATABASE_ALERTED.value()
-    if is_due and is_configured() and is_sent(*beginning(problem)):
+    if is_due and is_sent(*beginning(problem)):
         DATABASE_ALERTED.set()
-
-
-def ping() -> None:
-    import requests
-
-    try:
-        requests.get(settings.PING_URL, timeout=PING_TIMEOUT_SECONDS).raise_for_status()
-    except requests.RequestException as error:
-        # The address is the secret, and the error's text repeats it.
-        logger.warning("MAILQUEUE_PING_URL did not answer well: %s", type(error).__name__)

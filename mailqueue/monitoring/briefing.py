@@ -11,6 +11,7 @@ from mailqueue.monitoring import problems
 from mailqueue.monitoring.problems.of_accounts import SHORT_HOLD
 from mailqueue.monitoring.problems.of_sending import STALLED
 from mailqueue.monitoring.problems.of_service import CANNOT_WRITE, SHORT_PAUSE, WORKER_SILENT
+from mailqueue.monitoring.problems.problem import Problem
 from mailqueue.monitoring.status import Status
 from mailqueue.shop.report import Report
 
@@ -35,22 +36,23 @@ def answer(report: Report) -> dict[str, Any]:
 def in_each_language(status: Status, known_to_shop: list[str]) -> dict[str, list[dict[str, Any]]]:
     """Each user of wp-admin has a language of their own."""
     found: dict[str, list[dict[str, Any]]] = {language: [] for language, _ in settings.LANGUAGES}
-    for language, told in found.items():
+    for language in found:
         with translation.override(language):
-            told.extend(
-                {
-                    "code": problem.code,
-                    "level": problem.level.name.lower(),
-                    "holds_mail": problem.stops_mail or problem.code in BRIEF_STOPS,
-                    "text": str(problem.text).rstrip("."),
-                    "remedy": str(problem.remedy),
-                }
-                for problem in problems.find(status)
-                if problem.code not in known_to_shop
-            )
-        if not told:
-            break
+            # Most syncs find none, and need not look again for the next language.
+            if not (news := [p for p in problems.find(status) if p.code not in known_to_shop]):
+                break
+            found[language] = [as_json(problem) for problem in news]
     return found
+
+
+def as_json(problem: Problem) -> dict[str, Any]:
+    return {
+        "code": problem.code,
+        "level": problem.level.name.lower(),
+        "holds_mail": problem.stops_mail or problem.code in BRIEF_STOPS,
+        "text": str(problem.text).rstrip("."),
+        "remedy": str(problem.remedy),
+    }
 
 
 def seconds_to_go(status: Status, uuids: Sequence[str]) -> dict[str, int]:
@@ -62,7 +64,7 @@ def seconds_to_go(status: Status, uuids: Sequence[str]) -> dict[str, int]:
     # Of a mail that the server has put off, only the next attempt is known.
     times = status.forecast.send_times(mail for mail in mails if not mail.refused_at)
     max_age = status.queue.settings.max_age
-    # The forecast leaves out mail that is leaving, and one mail without a time hides a bulk's.
+    # The forecast has no time for mail being sent, and the shop shows a bulk's only if all have.
     times |= {mail.pk: status.now for mail in mails if mail.state == State.SENDING}
     return {
         mail.uuid: max(0, round((times[mail.pk] - status.now).total_seconds()))

@@ -8,10 +8,10 @@ from django.db import Error as DatabaseError
 from django.db import NotSupportedError, connection
 from django.db.migrations.executor import MigrationExecutor
 
-from mailqueue.database import is_over_limit
-from mailqueue.models import Shop
-from mailqueue.monitoring import database_check
+from mailqueue.models import Notifier, Shop
+from mailqueue.monitoring import channels, database_check
 from mailqueue.monitoring.problems.problem import Problem, Severity
+from mailqueue.outages import is_over_limit
 from mailqueue.shop import tables
 
 Findings = Iterator[Problem]
@@ -77,13 +77,18 @@ def paired_shop() -> Findings:
     if not Shop.load().synced_at:
         hint = "Install the plugin (`plugin` writes its zip), and set its two constants."
         yield Problem("W030", WARNING, "The shop has never called.", hint)
-    elif cause := tables.why_unreadable():
+        return
+    # On SQLite the tables are out of reach by choice, which matters only to a notifier.
+    are_wanted = connection.vendor == "mysql" or Notifier.objects.filter(active=True).exists()
+    if are_wanted and (cause := tables.why_unreadable()):
         yield Problem("W031", WARNING, cause, "")
 
 
 def secrets() -> Findings:
     named = [
         ("SECRET_KEY", settings.SECRET_KEY),
+        ("MAILQUEUE_ENCRYPTION_KEY", settings.ENCRYPTION_KEY),
+        ("MAILQUEUE_EVENTS_SECRET", settings.EVENTS_SECRET),
         ("MAILQUEUE_METRICS_TOKEN", settings.METRICS_TOKEN),
         *(("MAILQUEUE_WEBHOOK_SECRET", secret) for secret in settings.WEBHOOK_SECRETS),
     ]
@@ -102,6 +107,8 @@ def alerts() -> Findings:
     if not (settings.ALERT_URLS or settings.PING_URL):
         hint = "Set MAILQUEUE_ALERT_URLS, MAILQUEUE_PING_URL or both."
         yield Problem("W050", WARNING, "Nobody will be told if the queue stops.", hint)
-    if settings.ALERT_URLS and not Apprise().add(settings.ALERT_URLS):
-        hint = "Each must be an Apprise address, such as ntfys://HOST/TOPIC."
-        yield Problem("E051", ERROR, "MAILQUEUE_ALERT_URLS cannot all be read.", hint)
+    for place, url in enumerate(channels.urls(), 1):
+        if not Apprise.instantiate(url):
+            text = f"Address {place} in MAILQUEUE_ALERT_URLS cannot be read."
+            hint = "Each must be an Apprise address, such as ntfys://HOST/TOPIC."
+            yield Problem("E051", ERROR, text, hint)

@@ -1,6 +1,6 @@
 """The queue's figures, for Prometheus. They are read from the database at each scrape."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime
 
 from django.db.models import Sum
@@ -10,53 +10,55 @@ from prometheus_client.registry import Collector
 
 from mailqueue.models import Tally
 from mailqueue.monitoring import problems
-from mailqueue.monitoring.account_status import HOLD_REASONS
+from mailqueue.monitoring.account_status import HOLD_REASONS, AccountStatus
 from mailqueue.monitoring.problems.problem import CODES
 from mailqueue.monitoring.status import Status
+
+ENDINGS = ["sent", "failed", "cancelled"]
 
 
 class QueueCollector(Collector):
     def collect(self) -> Iterator[Metric]:
         status = Status()
-        hold = status.main.hold.reason if status.main.hold else None
         found = {problem.code for problem in problems.find(status)}
-        caps, oldest = status.main.caps, status.oldest_waiting_since
-
-        limits = {use.window: use.cap for use in caps}
-        held = {reason: reason == hold for reason in HOLD_REASONS}
+        oldest = status.oldest_waiting_since
         age = (status.now - oldest).total_seconds() if oldest else 0
+
         yield gauges("mails", "Stored mails.", "state", status.counts)
-        yield gauges("cap", "Recipients allowed; 0 is off.", "window", limits)
-        yield gauges("cap_used", "Recipients counted.", "window", {u.window: u.used for u in caps})
-        yield gauges("hold", "1 while held.", "reason", held)
         yield gauges("trouble", "1 while it lasts.", "code", {c: c in found for c in CODES})
         yield GaugeMetricFamily("mailqueue_oldest_waiting_seconds", "The oldest mail's age.", age)
         yield timestamp("heartbeat", "When a worker last ran.", status.heartbeat_at)
         yield timestamp("shop_sync", "When the shop last called.", status.shop.synced_at)
+        yield ended()
+        for name, text, label, read in OF_AN_ACCOUNT:
+            yield gauges(name, text, label, read(status.main))
+            if len(status.accounts) > 1:
+                labels = ["account", label]
+                family = GaugeMetricFamily(f"mailqueue_account_{name}", text, labels=labels)
+                for shown in status.accounts:
+                    for key, value in read(shown).items():
+                        family.add_metric([shown.account.name, key], value)
+                yield family
 
-        ended = CounterMetricFamily("mailqueue_ended", "Mails that ever ended.", labels=["state"])
-        for name in ("sent", "failed", "cancelled"):
-            ended.add_metric([name], Tally.objects.aggregate(n=Sum(name, default=0))["n"])
-        yield ended
-        if len(status.accounts) > 1:
-            yield from of_accounts(status)
+
+def held(shown: AccountStatus) -> dict[str, bool]:
+    return {reason: bool(shown.hold and shown.hold.reason == reason) for reason in HOLD_REASONS}
 
 
-def of_accounts(status: Status) -> list[Metric]:
-    def family(name: str, text: str, label: str) -> GaugeMetricFamily:
-        return GaugeMetricFamily(f"mailqueue_account_{name}", text, labels=["account", label])
+# A gauge's name, its help, its label, and its value for each of that label's.
+OF_AN_ACCOUNT: list[tuple[str, str, str, Callable[[AccountStatus], Mapping[str, float]]]] = [
+    ("cap", "Recipients allowed; 0 is off.", "window", lambda a: {u.window: u.cap for u in a.caps}),
+    ("cap_used", "Recipients counted.", "window", lambda a: {u.window: u.used for u in a.caps}),
+    ("hold", "1 while held.", "reason", held),
+]
 
-    cap = family("cap", "Recipients allowed; 0 is off.", "window")
-    used = family("cap_used", "Recipients counted.", "window")
-    held = family("hold", "1 while held.", "reason")
-    for shown in status.accounts:
-        name, hold = shown.account.name, shown.hold
-        for use in shown.caps:
-            cap.add_metric([name, use.window], use.cap)
-            used.add_metric([name, use.window], use.used)
-        for reason in HOLD_REASONS:
-            held.add_metric([name, reason], bool(hold and hold.reason == reason))
-    return [cap, used, held]
+
+def ended() -> Metric:
+    family = CounterMetricFamily("mailqueue_ended", "Mails that ever ended.", labels=["state"])
+    totals = Tally.objects.aggregate(*(Sum(state) for state in ENDINGS))
+    for state in ENDINGS:
+        family.add_metric([state], totals[f"{state}__sum"] or 0)
+    return family
 
 
 def gauges(name: str, text: str, label: str, values: Mapping[str, float]) -> Metric:

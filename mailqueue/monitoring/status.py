@@ -9,7 +9,7 @@ from mailqueue.accounts import gate, routing
 from mailqueue.accounts.forecast import Forecast
 from mailqueue.models import Listener, Mail, QueueState, Shop, State, Tally, Worker
 from mailqueue.monitoring import facts
-from mailqueue.monitoring.account_status import AccountStatus
+from mailqueue.monitoring.account_status import AccountStatus, Hold
 from mailqueue.queue import restore
 
 WORKER_SILENT_AFTER = timedelta(minutes=3)
@@ -61,6 +61,11 @@ class Status:
     @cached_property
     def forecast(self) -> Forecast:
         return Forecast(self.queue)
+
+    def stopping_hold(self) -> Hold | None:
+        """A pause or `main`'s hold, or else that of an account whose mail is waiting."""
+        held = (AccountStatus(self.queue, account) for account in self.forecast.held_accounts())
+        return self.main.hold or next((shown.hold for shown in held), None)
 
     @cached_property
     def heartbeat_at(self) -> datetime | None:

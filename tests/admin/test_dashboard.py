@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from mailqueue.accounts import ledger
 from mailqueue.admin.charts import charts
-from mailqueue.models import Mail, QueueState, Shop, State, Tally
+from mailqueue.models import Account, Mail, QueueState, Shop, State, Tally
 from mailqueue.queue import actions, controls, restore
 from mailqueue.sender import lease
 from tests.admin.pages import CZECH, confirm, headline, queue_many, words
@@ -182,3 +182,10 @@ def test_the_checklist_leads_a_new_installation_to_its_first_mail(admin_client, 
     assert next_step() == "mail"
     MailFactory()
     assert "Set up the queue" not in words(admin_client.get("/admin/"))
+
+
+def test_direct_mail_is_counted_over_24_hours_though_the_day_cap_resets(viewer, clock):
+    Shop.objects.update(synced_at=clock.now())
+    Account.objects.update(day_resets_at="00:00", day_zone="Europe/Prague")
+    ledger.record_direct([("0" * 36, clock.now() - timedelta(hours=20), 2)])
+    assert "Sent directly in 24 hours 2" in words(viewer.get("/admin/"))

@@ -27,3 +27,11 @@ def test_only_what_could_be_a_formula_gets_an_apostrophe(viewer):
         Mail.objects.filter(pk=MailFactory().pk).update(subject=subject)
     rows = csv.DictReader(viewer.get(f"{MAILS}export/").getvalue().decode().splitlines())
     assert [row["Subject"] for row in rows] == [*ORDINARY, *FORMULAS.values()]
+
+
+def test_a_bounced_mail_has_the_bounce_as_its_reply(viewer, drain):
+    _, bounced = MailFactory.create_batch(2)
+    drain()
+    Mail.objects.filter(pk=bounced.pk).update(state="failed", reply="550 No such user")
+    rows = csv.DictReader(viewer.get(f"{MAILS}export/").getvalue().decode().splitlines())
+    assert [row["Server's reply"][:3] for row in rows] == ["250", "550"]

@@ -119,3 +119,12 @@ def test_account_mail_is_never_shown_or_repeated(admin_client):
     assert admin_client.get(page_of(mail)).context["actions"] == {}
     admin_client.post(f"{MAILS}{mail.pk}/act/", {"action": "retry"})
     assert Mail.objects.get().state == State.CANCELLED
+
+
+def test_a_mail_that_is_sent_while_its_page_loads_has_one_state(viewer, drain, monkeypatch):
+    mail = MailFactory(to="jana@example.cz")
+    with monkeypatch.context() as patch:
+        patch.setattr("mailqueue.admin.mails.outlooks", lambda mails: drain() and {})
+        assert "jana@example.cz Waiting" in (text := words(viewer.get(page_of(mail))))
+    assert "accepted" not in text
+    assert "jana@example.cz Sent" in words(viewer.get(page_of(mail)))

@@ -5,10 +5,11 @@ import json
 
 import pytest
 
-from mailqueue.accounts import logins
-from mailqueue.models import Account, Shop
+from mailqueue.accounts import holds, logins
+from mailqueue.models import Account, QueueState, Shop
 from tests.admin.pages import words
 from tests.support.commands import fails, run
+from tests.support.factories import MailFactory
 from tests.support.mail_server import MailServer
 from tests.support.problems import problem_codes
 
@@ -101,3 +102,18 @@ def test_accounts_are_named_only_once_there_are_several(admin_client, settings):
     main, second = json.loads(run("status", "--json"))["accounts"]
     assert (main["name"], second["name"], second["hold"]) == ("main", "spare", None)
     assert second["caps"]["day"] == {"cap": 400, "used": 0}
+
+
+@pytest.mark.parametrize("use", ["routed", "backup"])
+def test_drain_says_so_if_a_further_accounts_hold_keeps_mail_waiting(mail_server, use):
+    mail = MailFactory()
+    run(*ADD[:-1], use)
+    Account.objects.filter(name="spare").update(tested_domains=[mail.from_domain])
+    if use == "routed":
+        run("configure", f"--kind={mail.kind}", "--account=spare")
+    with QueueState.locked() as queue:
+        holds.impose_for_limit(queue.accounts["spare"], "550 Over the limit", queue.now)
+    if use == "routed":
+        assert (fails("drain")[0], mail_server.received) == (3, [])
+    else:
+        assert "Sent: 1" in run("drain")

@@ -5,8 +5,11 @@ import json
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.db import OperationalError, connection
+from django.utils import timezone
 
-from mailqueue.models import Account, Kind, LogEntry, Settings
+from mailqueue.models import Account, Kind, LogEntry, Notifier, Settings, Shop
+from mailqueue.monitoring import doctor
 from mailqueue.queue import controls
 from tests.conftest import DATABASE
 from tests.support.commands import fails, run
@@ -112,3 +115,24 @@ def test_doctor_gives_each_finding_a_remedy_and_sends_nothing(mail_server, setti
         assert expected in text
     assert "secret-token" not in text
     assert not mail_server.received
+
+
+def test_doctor_checks_the_rest_when_the_database_is_away(monkeypatch, settings):
+    def refuse():
+        raise OperationalError("gone")
+
+    settings.EVENTS_SECRET, output = "changeme", io.StringIO()
+    with monkeypatch.context() as patch:
+        patch.setattr(connection, "ensure_connection", refuse)
+        with pytest.raises(CommandError, match="Errors found: 1"):
+            call_command("doctor", stdout=output)
+    assert "E002" in output.getvalue()
+    assert "MAILQUEUE_EVENTS_SECRET is easy" in output.getvalue()
+
+
+@pytest.mark.only_on("sqlite")
+def test_doctor_misses_the_shops_tables_only_if_a_notifier_needs_them():
+    Shop.objects.update(synced_at=timezone.now())
+    assert not list(doctor.paired_shop())
+    Notifier.objects.create(key="notifier")
+    assert [problem.code for problem in doctor.paired_shop()] == ["W031"]

@@ -8,8 +8,9 @@ from django.db import OperationalError
 from mailqueue import marks
 from mailqueue.intake import kinds
 from mailqueue.management.commands import serve
-from mailqueue.models import Kind, LogEntry, Mail, Priority
-from mailqueue.monitoring import alerts
+from mailqueue.models import Account, Kind, LogEntry, Mail, Priority
+from mailqueue.models.bounces import Mailbox
+from mailqueue.monitoring import channels, doctor
 from mailqueue.monitoring.problems.of_mail import AGING
 from mailqueue.queue import actions, controls, reaper
 from mailqueue.sender import lease
@@ -92,7 +93,7 @@ def test_an_alert_whose_only_channel_raised_is_tried_again(outside, clock, monke
 def test_the_test_alert_reports_each_channel(outside, settings):
     assert run("watch", "--test") == "Channel 1 (JSON) took the alert.\n"
     settings.ALERT_URLS += ", json://127.0.0.1:1/, nonsense://secret"
-    assert [(d.channel, d.is_sent) for d in alerts.test_channels()] == [
+    assert [(d.channel, d.is_sent) for d in channels.test()] == [
         ("1 (JSON)", True),
         ("2 (JSON)", False),
         ("3", False),
@@ -137,3 +138,32 @@ def test_a_serve_that_cannot_start_alerts_once_the_cause_has_lasted(outside, clo
     rounds(clock, 1, alive=True)
     assert outside.alerts == ["needs attention", "back to normal"]
     assert "a limit on connections or queries" in outside.bodies[0]
+
+
+@pytest.mark.parametrize("text", ["{good}, {bad}", "{bad}, {good}", "{good}?verify=no {bad}/topic"])
+@pytest.mark.parametrize("bad", ["127.0.0.1:1/", "json:/127.0.0.1:1", "localhost:1/x"])
+def test_an_address_with_no_scheme_is_reported_and_spoils_no_other(outside, settings, text, bad):
+    settings.ALERT_URLS = text.format(good=settings.ALERT_URLS, bad=bad)
+    assert sorted(delivery.is_sent for delivery in channels.test()) == [False, True]
+    assert outside.alerts == ["test alert"]
+    assert [problem.code for problem in doctor.alerts()] == ["E051"]
+
+
+@pytest.mark.parametrize(
+    "urls",
+    [
+        ["mailtos://eva:abcd efgh@example.cz/?from=Eva Nová <e@example.cz>&to=a@x.cz, b@x.cz"],
+        ["tgram://1:token/12,34", "eva@example.cz", "ntfys://example.cz/topic"],
+    ],
+)
+def test_commas_and_spaces_inside_an_address_do_not_end_it(settings, urls):
+    settings.ALERT_URLS = ", ".join(urls) + ","
+    assert channels.urls() == urls
+
+
+def test_each_unreadable_mailbox_gets_its_own_alert(outside, clock):
+    Account.objects.create(name="other", use="routed", tested_domains=["example.cz"])
+    for account in Account.objects.all():
+        Mailbox.objects.create(account=account, read_at=clock.now(), error="mailbox_unreachable")
+        rounds(clock, 2, alive=True)
+    assert ["“other”" in body for body in outside.bodies] == [False, True]

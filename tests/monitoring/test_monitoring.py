@@ -5,7 +5,7 @@ from django.db import OperationalError, connection
 from prometheus_client.parser import text_string_to_metric_families
 
 from mailqueue.models import Shop
-from mailqueue.monitoring import alerts
+from mailqueue.monitoring import channels
 from mailqueue.queue import controls
 from mailqueue.sender import claiming, lease
 from tests.monitoring.outside import rounds
@@ -119,7 +119,7 @@ def test_an_alert_by_mail_goes_past_the_paused_queue(settings):
         settings.ALERT_URLS = (
             f"mailto://127.0.0.1:{other.port}?from=queue@example.cz&to=eva@example.cz"
         )
-        alerts.test_channels()
+        channels.test()
     assert (other.recipients, other.subjects) == (["eva@example.cz"], ["Mail queue: test alert"])
 
 

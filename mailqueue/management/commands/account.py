@@ -8,16 +8,12 @@ from mailqueue import tasks
 from mailqueue.accounts import logins, removal
 from mailqueue.admin.account_form import AccountForm
 from mailqueue.management.accounts import account_named, server_in
-from mailqueue.management.base import EXIT_USAGE, QueueCommand
+from mailqueue.management.base import EXIT_USAGE, QueueCommand, UsageError, option
 from mailqueue.models import Account
 from mailqueue.monitoring.problems import of_logins
 
 IN_URL = {"host", "port", "security", "user", "password", "client_secret"}
 OPTIONS = [name for name in AccountForm.base_fields if name not in {"name", *IN_URL}]
-
-
-def option(name: str) -> str:
-    return "--" + name.replace("_", "-")
 
 
 class Command(QueueCommand):
@@ -56,7 +52,7 @@ class Command(QueueCommand):
         shown = AccountForm(None, account)
         if unknown := given.keys() - shown.fields.keys():
             reason = "is main" if unknown & {"use", "senders"} else "has its server from EMAIL_URL"
-            raise CommandError(f"Not changed: this account {reason}.", returncode=EXIT_USAGE)
+            raise UsageError(f"Not changed: this account {reason}.")
         kept = {field.name: field.value() for field in shown} | {"name": options["name"]}
         form = AccountForm(kept | given, account)
         # Only these are saved, as on the page only what was typed over.
@@ -66,7 +62,7 @@ class Command(QueueCommand):
                 f"{option(name) if name in OPTIONS else name}: {texts[0]}"
                 for name, texts in form.errors.items()
             ]
-            raise CommandError("\n".join(lines), returncode=EXIT_USAGE)
+            raise UsageError("\n".join(lines))
         for text in form.warnings(saved):
             self.stderr.write(text)
         self.show(saved)

@@ -2,7 +2,8 @@ from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
-from mailqueue.management.base import QueueCommand, add_selection, selection
+from mailqueue.management.base import QueueCommand
+from mailqueue.management.selection import add_selection, selection
 from mailqueue.models import State
 from mailqueue.queue import actions, controls
 

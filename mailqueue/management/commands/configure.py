@@ -2,12 +2,13 @@ import argparse
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.core.management.base import CommandError, CommandParser
+from django.core.management.base import CommandParser
 from django.db import models
 
 from mailqueue import tasks
 from mailqueue.intake import kinds
-from mailqueue.management.base import EXIT_USAGE, QueueCommand
+from mailqueue.management.accounts import account_named
+from mailqueue.management.base import QueueCommand, UsageError, option
 from mailqueue.models import Account, Kind, Mode, Priority, QueueState, Settings
 from mailqueue.models.kind import Handling
 from mailqueue.queue import controls
@@ -22,10 +23,6 @@ PRIORITIES = {priority.name.lower(): priority for priority in Priority if priori
 SHOWN = {"queue": "handled", "bursts": "bursts handled", "direct": "not handled"}
 
 
-def option(name: str) -> str:
-    return "--" + name.replace("_", "-")
-
-
 def kind_choices(options: dict[str, Any]) -> dict[str, Any]:
     choices: dict[str, Any] = {}
     if options["handled"] is not None:
@@ -35,11 +32,8 @@ def kind_choices(options: dict[str, Any]) -> dict[str, Any]:
     if options["priority"]:
         choices["priority"] = PRIORITIES[options["priority"]]
     if options["account"] is not None:
-        accounts, name = QueueState.read().accounts, options["account"].strip().lower()
-        if name not in accounts:
-            message = f"--account: choose one of {', '.join(accounts)}."
-            raise CommandError(message, returncode=EXIT_USAGE)
-        choices["account"] = None if name == Account.MAIN else accounts[name]
+        account = account_named(options["account"])
+        choices["account"] = None if account.name == Account.MAIN else account
     return choices
 
 
@@ -74,8 +68,7 @@ class Command(QueueCommand):
         values = {f.name: options[f.name] for f in FIELDS if options[f.name] is not None}
         choices = kind_choices(options)
         if bool(choices) != bool(options["kind"]):
-            message = "--kind goes with --handling, --handled, --priority or --account."
-            raise CommandError(message, returncode=EXIT_USAGE)
+            raise UsageError("--kind goes with --handling, --handled, --priority or --account.")
         if values:
             self.change(values)
         if key := options["kind"]:
@@ -93,7 +86,7 @@ class Command(QueueCommand):
             controls.change_settings(values, self.actor)
         except ValidationError as error:
             lines = [f"{option(name)}: {texts[0]}" for name, texts in error.message_dict.items()]
-            raise CommandError("\n".join(lines), returncode=EXIT_USAGE) from None
+            raise UsageError("\n".join(lines)) from None
 
     def show(self) -> None:
         queue = QueueState.read()
@@ -101,7 +94,7 @@ class Command(QueueCommand):
             value = getattr(queue.owner_of(name), name)
             shown = ("on" if value else "off") if isinstance(value, bool) else value
             self.stdout.write(f"{name.replace('_', '-'):<22}{shown}")
-        for kind in Kind.objects.select_related("account").order_by("key"):
+        for kind in Kind.objects.exclude(key=Kind.TEST).select_related("account").order_by("key"):
             words = [SHOWN[kind.handling], Priority(kind.priority).name.lower()]
             words += [f"account {kind.account_name}"] if kind.account else []
             self.stdout.write(f"kind {kind.key}: {', '.join(words)}")

@@ -21,7 +21,7 @@ class Command(QueueCommand):
             self.report("Django", list(doctor.django_checks()))
             self.report("Queue", problems.find(Status()))
             self.report("Shop", list(doctor.paired_shop()))
-        self.report("Mail server", list(server_check.find()))
+            self.report("Mail server", list(server_check.find()))
         self.report("Secrets", list(doctor.secrets()))
         self.report("Alerts", list(doctor.alerts()))
         if self.errors:

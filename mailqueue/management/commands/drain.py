@@ -39,9 +39,9 @@ class Command(QueueCommand):
             stop = sender.run(options["seconds"], on_step=lambda: progress.show(sender.sent))
             progress.show(sender.sent, force=True)
         controls.finish_draining()
-        state = Status()
-        self.stdout.write(f"Sent: {sender.sent}. Still waiting: {state.waiting}.")
-        if stop == Stop.HELD and (hold := state.main.hold):
+        status = Status()
+        self.stdout.write(f"Sent: {sender.sent}. Still waiting: {status.waiting}.")
+        if stop == Stop.HELD and (hold := status.stopping_hold()):
             cause = f": {hold.reply!r}" if hold.reply else "; `status` says more"
             raise CommandError(f"The queue is held ({hold.reason}){cause}", returncode=EXIT_HELD)
         if sender.stopped_by == signal.SIGINT:

@@ -6,7 +6,8 @@ from django.core.management.base import CommandError, CommandParser
 
 from mailqueue import limits, tasks
 from mailqueue.intake import eml, enqueue
-from mailqueue.management.base import QueueCommand, order_number
+from mailqueue.management.base import QueueCommand
+from mailqueue.management.selection import order_number
 from mailqueue.queue.store import NewMail
 from mailqueue.schema import Malformed
 

@@ -1,10 +1,8 @@
-"""Shows which shop is paired, or pairs one that has moved."""
-
 from typing import Any
 
-from django.core.management.base import CommandError, CommandParser
+from django.core.management.base import CommandParser
 
-from mailqueue.management.base import EXIT_USAGE, QueueCommand
+from mailqueue.management.base import QueueCommand, UsageError, utc
 from mailqueue.models import Shop
 from mailqueue.schema import Malformed
 from mailqueue.shop import pairing, report
@@ -24,9 +22,7 @@ class Command(QueueCommand):
             f"Paired with {shop.url}" if shop.url else "Not paired: the first shop to sync will be."
         )
         if shop.stranger_at:
-            self.stdout.write(
-                f"Turned away at {shop.stranger_at:%Y-%m-%d %H:%M} UTC: {shop.stranger_url}"
-            )
+            self.stdout.write(f"Turned away at {utc(shop.stranger_at)}: {shop.stranger_url}")
             self.stdout.write(
                 "That site is taken for a copy, so it will not pair by itself. If it is the shop,"
                 f" run: mailqueue pair {shop.stranger_url}"
@@ -38,5 +34,4 @@ def clean(address: str) -> str:
     try:
         return report.read({"url": url if "://" in url else f"https://{url}"}).url
     except Malformed:
-        message = f"{address!r} is not an address such as https://example.com."
-        raise CommandError(message, returncode=EXIT_USAGE) from None
+        raise UsageError(f"{address!r} is not an address such as https://example.com.") from None

@@ -1,5 +1,3 @@
-"""Writes the WordPress plugin's zip."""
-
 from pathlib import Path
 from typing import Any
 

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 from django.core.serializers.json import DjangoJSONEncoder
 
-from mailqueue.management.base import EXIT_USAGE, QueueCommand
+from mailqueue.management.base import QueueCommand, UsageError, utc
 from mailqueue.models import Listener, Notifier, StockEvent
 from mailqueue.monitoring.problems import of_restock
 from mailqueue.monitoring.status import Status
@@ -62,7 +62,7 @@ class Command(QueueCommand):
             self.stderr.write(str(problem))
 
     def show(self, now: dict[str, Any]) -> None:
-        scanned = f"{now['scanned_at']:%Y-%m-%d %H:%M:%S} UTC" if now["scanned_at"] else "never"
+        scanned = utc(now["scanned_at"]) if now["scanned_at"] else "never"
         lines = [
             ("Changes", ", ".join(f"{count} {name}" for name, count in now["counts"].items())),
             ("Scanned", scanned),
@@ -89,5 +89,4 @@ def named(key: str) -> Notifier:
     known = {notifier.key: notifier for notifier in Notifier.objects.all()}
     if notifier := known.get(key.strip().lower()):
         return notifier
-    message = f"The shop has no notifier {key!r}. It has: {', '.join(known) or 'none'}."
-    raise CommandError(message, returncode=EXIT_USAGE)
+    raise UsageError(f"The shop has no notifier {key!r}. It has: {', '.join(known) or 'none'}.")

@@ -1,12 +1,11 @@
 import json
 from collections.abc import Iterator
-from datetime import datetime
 from typing import Any
 
 from django.core.management.base import CommandParser
 from django.core.serializers.json import DjangoJSONEncoder
 
-from mailqueue.management.base import QueueCommand
+from mailqueue.management.base import QueueCommand, utc
 from mailqueue.monitoring import problems
 from mailqueue.monitoring.account_status import AccountStatus
 from mailqueue.monitoring.status import Status
@@ -60,11 +59,11 @@ def as_text(status: Status) -> Iterator[tuple[str, str]]:
             yield "Account", f"{each.account.name} ({each.account.use})"
         yield from account_as_text(each)
     if (opening := status.opening) and opening.is_far and not status.main.hold:
-        yield "Waiting", f"the {opening.full_window} cap is full until {shown(opening.at)}"
+        yield "Waiting", f"the {opening.full_window} cap is full until {utc(opening.at)}"
     if not status.queue.paused_at and (done_at := status.forecast.finish()):
-        yield "Done", f"about {shown(done_at)}"
+        yield "Done", f"about {utc(done_at)}"
     if status.heartbeat_at:
-        yield "Worker", f"last ran {shown(status.heartbeat_at)}"
+        yield "Worker", f"last ran {utc(status.heartbeat_at)}"
     for problem in problems.find(status):
         yield problem.level.name.capitalize(), str(problem)
 
@@ -72,9 +71,5 @@ def as_text(status: Status) -> Iterator[tuple[str, str]]:
 def account_as_text(account: AccountStatus) -> Iterator[tuple[str, str]]:
     yield "Caps", ", ".join(f"{u.used} of {u.cap} this {u.window}" for u in account.caps if u.cap)
     if hold := account.hold:
-        until = shown(hold.until) if hold.until else "`resume`"
+        until = utc(hold.until) if hold.until else "`resume`"
         yield "Hold", f"{hold.reason} until {until}" + (f": {hold.reply!r}" if hold.reply else "")
-
-
-def shown(moment: datetime) -> str:
-    return f"{moment:%Y-%m-%d %H:%M:%S} UTC"

@@ -4,7 +4,7 @@ from django.core.management.base import CommandError, CommandParser
 
 from mailqueue import tasks
 from mailqueue.management.accounts import account_named
-from mailqueue.management.base import EXIT_USAGE, QueueCommand
+from mailqueue.management.base import QueueCommand, UsageError
 from mailqueue.models import Account, State
 from mailqueue.schema import Malformed
 from mailqueue.sender import test_mail
@@ -26,7 +26,7 @@ class Command(QueueCommand):
         try:
             mail = test_mail.send(source, target, self.actor, account_named(account).name)
         except Malformed as error:
-            raise CommandError(str(error), returncode=EXIT_USAGE) from None
+            raise UsageError(error) from None
         tasks.wake()
         if mail.state == State.PENDING:
             raise CommandError("A cap is full. The test mail is queued, and goes next.")

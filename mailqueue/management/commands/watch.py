@@ -7,7 +7,7 @@ from django.db import connection
 
 from mailqueue.management.base import QueueCommand
 from mailqueue.models import QueueState, Shop
-from mailqueue.monitoring import alerts
+from mailqueue.monitoring import alerts, channels
 from mailqueue.shop import cron
 
 
@@ -30,13 +30,7 @@ class Command(QueueCommand):
 
     def handle(self, *, test: bool, **options: Any) -> None:
         if test:
-            deliveries = alerts.test_channels()
-            for delivery in deliveries:
-                self.stdout.write(str(delivery))
-            if not any(delivery.is_sent for delivery in deliveries):
-                raise CommandError("No alert was delivered. Check MAILQUEUE_ALERT_URLS.")
-            if not all(delivery.is_sent for delivery in deliveries):
-                raise CommandError("Not every channel took the test alert.")
+            self.test()
             return
         found = alerts.watch()
         for problem in found:
@@ -46,3 +40,12 @@ class Command(QueueCommand):
             wake_the_shop()
         if any(problem.stops_mail for problem in found):
             raise CommandError("Mail is not going out.")
+
+    def test(self) -> None:
+        deliveries = channels.test()
+        for delivery in deliveries:
+            self.stdout.write(str(delivery))
+        if not any(delivery.is_sent for delivery in deliveries):
+            raise CommandError("No alert was delivered. Check MAILQUEUE_ALERT_URLS.")
+        if not all(delivery.is_sent for delivery in deliveries):
+            raise CommandError("Not every channel took the test alert.")

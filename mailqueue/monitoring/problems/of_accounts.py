@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from mailqueue.accounts import logins
 from mailqueue.accounts.routing import Routes
-from mailqueue.formats import number, when
+from mailqueue.formats import when
 from mailqueue.models import Account, HoldReason, Priority, Use
 from mailqueue.monitoring.problems.problem import Problem, error, notice, warning
 from mailqueue.monitoring.status import Status
@@ -55,10 +55,10 @@ def of_account(status: Status, account: Account) -> Iterator[Problem]:
     if account.hold_since and not status.queue.paused_at and (held := hold(status, account)):
         yield held
     if account.slowed_seconds:
-        yield SLOWED.about(pace=number(round(3600 / account.slowed_seconds)))
+        yield SLOWED.about(pace=round(3600 / account.slowed_seconds))
     if account.has_advice(status.now):
         setting = Account._meta.get_field(f"per_{account.advised_window}").verbose_name  # type: ignore[union-attr]
-        yield CAP_TOO_HIGH.about(setting=setting, cap=number(account.advised_cap or 0))
+        yield CAP_TOO_HIGH.about(setting=setting, cap=account.advised_cap)
 
 
 def hold(status: Status, account: Account) -> Problem | None:

@@ -5,10 +5,9 @@ from dataclasses import replace
 
 from django.utils.translation import gettext_lazy as _
 
-from mailqueue import texts
+from mailqueue import addresses, texts
 from mailqueue.accounts import logins
-from mailqueue.models import Account
-from mailqueue.models.account import Use
+from mailqueue.models import Account, Use
 from mailqueue.monitoring.problems.of_accounts import named, stand_in
 from mailqueue.monitoring.problems.problem import Problem, Severity, error, warning
 from mailqueue.monitoring.status import Status
@@ -52,7 +51,7 @@ def of_account(account: Account, shop_address: str) -> Problem | None:
         return None
     if not account.tested_domains:
         return UNTESTED.about(account=account.name)
-    domain = shop_address.rpartition("@")[2].lower()
+    domain = addresses.domain(shop_address)
     if account.use != Use.ROUTED and domain and domain not in account.tested_domains:
         text = _("It takes no mail from %(domain)s until it has accepted a test mail from there.")
         return UNTESTED.about(text=text, account=account.name, domain=domain)

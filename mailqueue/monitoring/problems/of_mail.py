@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.db.models import Min
 from django.utils.translation import gettext_lazy as _
 
-from mailqueue.formats import age, number
+from mailqueue.formats import age
 from mailqueue.monitoring import facts
 from mailqueue.monitoring.problems.problem import Problem, warning
 from mailqueue.monitoring.status import Status
@@ -45,7 +45,7 @@ def find(status: Status) -> Iterator[Problem]:
     if status.facts.has_failed:
         yield FAILED_MAIL
     if status.facts.has_aged_out:
-        yield AGED_OUT.about(count=number(facts.aged_out(status.now).count()))
+        yield AGED_OUT.about(count=facts.aged_out(status.now).count())
     if not (oldest := status.oldest_waiting_since):
         return
     if status.now - oldest >= URGENT_LATE_AFTER:

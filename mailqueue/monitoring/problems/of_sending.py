@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from datetime import timedelta
-from functools import partial
 
 from django.db.models import prefetch_related_objects
 from django.utils.translation import gettext_lazy as _
@@ -26,7 +25,7 @@ STALLED = error(
 )
 SLOW_SERVER = warning(
     "slow_server",
-    _("The mail server has been over one mail for minutes, and has finished no other."),
+    _("The mail server has spent minutes on one mail, and has finished no other."),
     _("If it lasts, ask your mail host why."),
 )
 PUT_OFF = warning(
@@ -46,7 +45,7 @@ def find(status: Status) -> Iterator[Problem]:
         yield STALLED
     elif any(is_slow(status, account) for account in working):
         yield SLOW_SERVER
-    if status.now - oldest > REFUSING_AFTER and any(map(partial(puts_off, status), accounts)):
+    if status.now - oldest > REFUSING_AFTER and any(puts_off(status, a) for a in accounts):
         yield PUT_OFF
 
 
@@ -71,12 +70,11 @@ def is_slow(status: Status, account: Account) -> bool:
 
 
 def puts_off(status: Status, account: Account) -> bool:
-    """With no lasting hold, since the control or the shop's own mail still passes."""
+    """Whether it refuses customers' mail, and no hold says so because other mail passes."""
     since = status.now - REFUSING_AFTER
     takes_own_mail = account.has_accepted_since(since)
-    if account.has_accepted_since(since, relayed=True) or (
-        account.hold_since and not takes_own_mail
-    ):
+    is_only_held = account.hold_since and not takes_own_mail
+    if is_only_held or account.has_accepted_since(since, relayed=True):
         return False
     last = account.relayed_at if takes_own_mail else account.accepted_at
     mails = list(

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
 from mailqueue import marks, outages
-from mailqueue.formats import age, number, when
+from mailqueue.formats import age, when
 from mailqueue.monitoring.problems.problem import Problem, error, notice
 from mailqueue.monitoring.status import Status
 
@@ -71,7 +71,7 @@ def find(status: Status) -> Iterator[Problem]:
             status.waiting,
         )
         pause = PAUSED if status.now - queue.paused_at > LONG_PAUSE else SHORT_PAUSE
-        yield pause.about(text=text, time=when(queue.paused_at), count=number(status.waiting))
+        yield pause.about(text=text, time=when(queue.paused_at), count=status.waiting)
     if not queue.settings.is_set_up:
         yield NOT_SET_UP
 

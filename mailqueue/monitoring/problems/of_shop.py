@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
+from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
@@ -99,12 +100,12 @@ def find(status: Status) -> Iterator[Problem]:
     if shop.synced_at and status.now - shop.synced_at > SILENT_AFTER:
         yield replace(SILENT, remedy=LET_CRON_THROUGH) if cron.FAILING.value() else SILENT
     codes = shop.warning_codes()
-    for known in (known for known in WARNINGS if known.code in codes):
-        yield known.about(
-            waiting=shop.outbox_waiting,
-            refused=shop.outbox_refused,
-            failed=shop.direct_failures,
-            stranger=shop.stranger_url,
-        )
+    values: dict[str, Any] = {
+        "waiting": shop.outbox_waiting,
+        "refused": shop.outbox_refused,
+        "failed": shop.direct_failures,
+        "stranger": shop.stranger_url,
+    }
+    yield from (known.about(**values) for known in WARNINGS if known.code in codes)
     if shop.plugin_version and version.is_older(shop.plugin_version):
         yield OLD_PLUGIN.about(plugin=shop.plugin_version, service=version.current())

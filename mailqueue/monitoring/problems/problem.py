@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from django.utils.functional import Promise
 
-from mailqueue.formats import readable
+from mailqueue.formats import number, readable
 
 # The code of every problem that can arise.
 CODES: list[str] = []
@@ -40,7 +40,8 @@ class Problem:
         return self.level == Severity.ERROR
 
     def about(self, *, text: str | Promise = "", reply: str = "", **values: Any) -> Self:
-        """This problem as it stands now, with its placeholders filled in."""
+        """This problem as it stands now, with its placeholders filled in and numbers formatted."""
+        values |= {name: number(value) for name, value in values.items() if isinstance(value, int)}
         text, remedy = str(text or self.text) % values, str(self.remedy) % values
         return replace(self, text=readable(text), remedy=readable(remedy), reply=reply)
 
