@@ -11,7 +11,7 @@ from django.db import transaction
 
 from mailqueue import marks, wake_up
 from mailqueue.bounces import mailbox
-from mailqueue.queue import controls, reaper, retention, word_index
+from mailqueue.queue import body_index, controls, reaper, retention
 from mailqueue.restock import listener
 from mailqueue.sender import lease
 from mailqueue.sender.claiming import Step
@@ -91,4 +91,4 @@ def read_bounces() -> None:
 
 
 def index_words() -> None:
-    word_index.refresh()
+    body_index.refresh()

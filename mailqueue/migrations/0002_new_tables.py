@@ -212,7 +212,7 @@ class Migration(migrations.Migration):
                 ("slowest_seconds", models.FloatField(default=0, editable=False)),
                 ("control_doubted_at", models.DateTimeField(editable=False, null=True)),
                 ("relayed_at", models.DateTimeField(editable=False, null=True)),
-                ("singled_out", models.PositiveIntegerField(default=0, editable=False)),
+                ("blamed_by_control", models.PositiveIntegerField(default=0, editable=False)),
             ],
             options={
                 "ordering": ["id"],

@@ -17,7 +17,7 @@ from django.db.models import F, Value
 from django.db.models.functions import Greatest
 
 from mailqueue import clock, marks
-from mailqueue.models.singleton import Lockable
+from mailqueue.models.lockable import Lockable
 
 logger = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from mailqueue import clock, limits, texts
-from mailqueue.models.singleton import Lockable
+from mailqueue.models.lockable import Lockable
 
 
 class StockStatus(models.IntegerChoices):

@@ -33,7 +33,7 @@ class TrackRecord(models.Model):
     # Likewise, for an address outside the shop's own domain.
     relayed_at = moment()
     # Refusals since then that only a control blamed on their mail, and when those grew too many.
-    singled_out = count()
+    blamed_by_control = count()
     control_doubted_at = moment()
     # The last refusal that no other address contradicted.
     refused_at = moment()

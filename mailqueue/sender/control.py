@@ -53,13 +53,13 @@ def weigh(account: Account, mail: Mail, result: Result, now: datetime) -> Result
     if not (unsure := [reply for reply in result.replies.values() if could_be_limit(reply)]):
         return result
     # Some hosts limit only new addresses, and the control is an old one.
-    account.singled_out += 1
+    account.blamed_by_control += 1
     is_sent_in_part = mail.unsent < mail.recipient_count
     others_passed = is_sent_in_part or account.has_accepted_since(mail.refused_at)
     has_misled = account.has_relented(unsure[0].code, now) and account.has_doubted_control(now)
-    if not has_misled and (others_passed or account.singled_out <= TRUSTED_IN_A_ROW):
+    if not has_misled and (others_passed or account.blamed_by_control <= TRUSTED_IN_A_ROW):
         return result
-    if account.singled_out > TRUSTED_IN_A_ROW:
+    if account.blamed_by_control > TRUSTED_IN_A_ROW:
         account.control_doubted_at = now
     return replace(result, passed=Stage.MAIL, singled_out=set())
 

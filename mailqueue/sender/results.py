@@ -82,7 +82,7 @@ class Recorder:
         account.accepted_at = max(claim.at, account.accepted_at or claim.at)
         if not all(map(mail.is_local, result.acceptances)):
             account.relayed_at = account.accepted_at
-        account.singled_out = 0
+        account.blamed_by_control = 0
         ceiling.note_acceptance(
             account, len(result.acceptances), queue.now, first_try=not mail.reply
         )
@@ -145,8 +145,14 @@ class Recorder:
 
 def recipients_by_claim(keys: list[int]) -> dict[tuple[int, str], list[Recipient]]:
     """By each mail's key and the token of its present claim, so a lost claim finds none."""
-    tokens = {mail.pk: mail.claim_token for mail in database.load(Mail, id=keys)}
+    rows = database.run(
+        f"SELECT claim_token, {database.columns(Recipient)} FROM {database.table(Recipient)}"
+        f" JOIN {database.table(Mail)} mail ON mail.id = mail_id"
+        f" WHERE mail_id IN ({database.places(keys)})",
+        keys,
+    )
+    tokens = {recipient_key: token for token, recipient_key, *_ in rows}
     found: dict[tuple[int, str], list[Recipient]] = {}
-    for to in database.load(Recipient, mail=keys):
-        found.setdefault((to.mail_id, tokens[to.mail_id]), []).append(to)
+    for to in database.instances(Recipient, (row[1:] for row in rows)):
+        found.setdefault((to.mail_id, tokens[to.pk]), []).append(to)
     return found

@@ -58,7 +58,7 @@ class Lane:
 LANES = {
     "mail": Lane(reap=60),
     # Just over five minutes, so that no scan comes a moment too soon and is skipped.
-    "chores": Lane(scan_stock=305, read_bounces=305, index_words=915, sweep=3660),
+    "chores": Lane(scan_stock=305, read_bounces=305, index_words=305, sweep=3660),
 }
 # The wake-up that the sender last answered.
 answered = RawValue("q", -1)

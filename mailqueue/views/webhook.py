@@ -13,6 +13,7 @@ from standardwebhooks import Webhook, WebhookVerificationError
 
 from mailqueue import limits, marks, outages, schema
 from mailqueue.intake.enqueue import TooMany
+from mailqueue.queue.mentions import OutOfTime
 from mailqueue.schema import Malformed
 from mailqueue.shop import pairing
 from mailqueue.views import bodies
@@ -57,6 +58,8 @@ def respond(request: HttpRequest, body: bytes) -> JsonResponse:
         return refusal(413, "size", str(error))
     except Malformed as error:
         return refusal(400, "shape", str(error))
+    except OutOfTime:
+        return refusal(503, "database", "the mail could not all be searched in time; try again")
     except DatabaseError as error:
         logger.warning("The webhook cannot use the database: %s", error)
         outages.note_failure(error)
