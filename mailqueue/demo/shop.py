@@ -1,4 +1,4 @@
-"""A pretend shop that has just marked a hundred orders Completed."""
+"""A pretend shop, which makes the same signed requests as the plugin."""
 
 import base64
 import json
@@ -13,38 +13,57 @@ import requests
 from standardwebhooks import Webhook
 
 SENDER = "shop@example.com"
-FIRST_ORDER = 1001
+KINDS = {
+    "customer_completed_order": "Completed order",
+    "customer_processing_order": "Processing order",
+    "customer_reset_password": "Reset password",
+    "new_order": "New order",
+    "plugin:newsletter": "Newsletter",
+}
+FIRST_NAMES = ["Jana", "Petr", "Eva", "Tom", "Lucie", "Adam", "Nina"]
+SURNAMES = ["Novak", "Brown", "Kral", "Weber", "Rossi"]
 
 
-def order_mail(order: int) -> dict[str, Any]:
-    recipient = f"customer{order}@example.com"
-    text = f"Order #{order} is packed and on its way. Thank you for shopping with us."
+def order_mail(order: int, status: str, domain: str = "example.org") -> dict[str, Any]:
+    name = f"{FIRST_NAMES[order % len(FIRST_NAMES)]} {SURNAMES[order % len(SURNAMES)]}"
+    recipient = f"{name.lower().replace(' ', '.')}{order}@{domain}"
+    subject, text = f"Your order #{order} is {status}", f"Thank you for shopping with us, {name}."
     message = EmailMessage(SMTP)
-    message["From"], message["To"] = f"Demo Shop <{SENDER}>", recipient
-    message["Subject"] = f"Your order #{order} is complete"
+    message["From"], message["To"], message["Subject"] = f"Demo Shop <{SENDER}>", recipient, subject
     message["Date"], message["Message-ID"] = formatdate(), make_msgid(domain="example.com")
     message.set_content(text)
-    message.add_alternative(f"<h1>Your order is complete</h1><p>{text}</p>", subtype="html")
+    message.add_alternative(f"<h1>{subject}</h1><p>{text}</p>", subtype="html")
     return {
         "id": str(uuid.uuid4()),
-        "kind": "customer_completed_order",
+        "kind": f"customer_{status}_order",
         "sender": SENDER,
         "recipients": [recipient],
         "mime": base64.b64encode(message.as_bytes()).decode(),
         "order_id": order,
+        "customer": {"name": name, "email": recipient},
+        "announces": {"object": "order", "id": order, "state": status},
     }
 
 
-def post_burst(url: str, secret: str, count: int) -> None:
-    mails = [order_mail(FIRST_ORDER + n) for n in range(count)]
-    body = json.dumps({"type": "mail.enqueue", "data": {"mails": mails}})
-    key, now = str(uuid.uuid4()), datetime.now(UTC)
-    headers = {
-        "webhook-id": key,
-        "webhook-timestamp": str(int(now.timestamp())),
-        "webhook-signature": Webhook(secret).sign(key, now, body),
-    }
-    with requests.Session() as session:
-        # A proxy from the environment could not reach this machine's loopback.
-        session.trust_env = False
-        session.post(url, data=body, headers=headers, timeout=60).raise_for_status()
+class Shop:
+    def __init__(self, service_address: str, secret: str) -> None:
+        self.service_address, self.webhook = service_address, Webhook(secret)
+
+    def sync(self) -> None:
+        # The service calls a silent shop, so its address must be on this machine too.
+        url = f"{self.service_address}/demo-shop"
+        self.post("shop.sync", url=url, from_address=SENDER, kinds=KINDS)
+
+    def post(self, event: str, **data: Any) -> None:
+        body = json.dumps({"type": event, "data": data})
+        key, now = str(uuid.uuid4()), datetime.now(UTC)
+        headers = {
+            "webhook-id": key,
+            "webhook-timestamp": str(int(now.timestamp())),
+            "webhook-signature": self.webhook.sign(key, now, body),
+        }
+        with requests.Session() as session:
+            # A proxy from the environment could not reach this machine's loopback.
+            session.trust_env = False
+            url = f"{self.service_address}/webhook/"
+            session.post(url, data=body, headers=headers, timeout=60).raise_for_status()

@@ -1,17 +1,17 @@
 import signal
 from typing import Any
 
-from django.core.management.base import CommandParser
+from django.core.management.base import CommandError, CommandParser
 
-from mailqueue import demo
+from mailqueue.demo.story import Demo
 from mailqueue.management.base import QueueCommand
 from mailqueue.management.commands.serve import add_bind, listen, url
 
 
 class Command(QueueCommand):
     help = (
-        "Watch a burst of 100 order mails drain into a local, rate-limited mail server."
-        " Uses throw-away data, and no mail leaves this machine."
+        "Watch a burst of 100 order mails drain into a local, rate-limited mail server, through"
+        " a bounce and an outage. Uses throw-away data, and no mail leaves this machine."
     )
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -22,7 +22,10 @@ class Command(QueueCommand):
             address = url(listener)
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
-            demo.run(address, self.say)
+            with Demo(address, self.say) as demo:
+                demo.run()
+        except ChildProcessError as error:
+            raise CommandError(str(error)) from None
         except KeyboardInterrupt:
             self.say("\nThe demo has stopped, and its data is gone.")
 
