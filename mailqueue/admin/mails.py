@@ -16,7 +16,8 @@ from mailqueue.admin import action_table, body, export, filters, mail_actions, r
 from mailqueue.admin.lists import Everywhere, ListAdmin, with_note
 from mailqueue.admin.outlook import outlooks
 from mailqueue.admin.pages import page
-from mailqueue.admin.search import NUMBER, search
+from mailqueue.admin.search import search
+from mailqueue.admin.search_terms import NUMBER
 from mailqueue.admin.site import site
 from mailqueue.formats import readable, when
 from mailqueue.models import Account, Mail, Recipient, Shop, TimelineEntry

@@ -10,7 +10,7 @@ from mailqueue import database, limits, log
 from mailqueue.accounts import ledger
 from mailqueue.models import LogEntry, Mail, QueueState, State, Tombstone
 from mailqueue.models.shop import ReportedStatus
-from mailqueue.queue import dead_addresses, erasure_requests, finishing, word_index
+from mailqueue.queue import body_index, dead_addresses, erasure_requests, finishing
 
 UNSENT = [State.FAILED, State.CANCELLED]
 
@@ -36,7 +36,7 @@ def sweep() -> Swept:
     ledger.prune(now)
     dead_addresses.prune(now)
     erasure_requests.carry_out()
-    word_index.refresh()
+    body_index.refresh()
     if mails:
         log.debug(settings, "swept", count=mails)
     return Swept(mails, log_lines)

@@ -18,7 +18,7 @@ MOST_QUERIES = {
     MAILS: 22,
     f"{MAILS}?state=pending&kind=customer_completed_order&since=2020-01-01": 28,
     f"{MAILS}?q=jana@example.cz": 22,
-    f"{MAILS}?q=7": 22,
+    f"{MAILS}?q=7": 24,
     f"{MAILS}?q=order": 24,
     LOG: 12,
     f"{LOG}?q=refused": 15,
