@@ -1,47 +1,11 @@
-"""Reads providers' events with django-anymail, and turns them into reports."""
+"""The providers that may post events, and the login that they must give."""
 
-import re
-from typing import Any
 from urllib.parse import quote, urlsplit
 
-import requests
-from anymail.signals import AnymailTrackingEvent, EventType
-from anymail.webhooks.amazon_ses import AmazonSESTrackingWebhookView
-from anymail.webhooks.brevo import BrevoTrackingWebhookView
-from anymail.webhooks.mailgun import MailgunTrackingWebhookView
 from django.conf import settings
 
-from mailqueue.bounces import matching
-from mailqueue.bounces.reports import Event, Report, Result
-
+NAMES = ["ses", "mailgun", "brevo"]
 USER = "events"
-AMAZON_SNS = re.compile(r"https://sns\.[a-z]{2}(-[a-z]+)+-\d\.amazonaws\.com/")
-TIMEOUT_SECONDS = 10
-EVENTS = {
-    EventType.BOUNCED: Event.FAILED,
-    EventType.REJECTED: Event.FAILED,
-    EventType.FAILED: Event.FAILED,
-    EventType.DEFERRED: Event.DELAYED,
-    EventType.DELIVERED: Event.DELIVERED,
-    EventType.COMPLAINED: Event.COMPLAINED,
-}
-
-
-class AmazonSES(AmazonSESTrackingWebhookView):
-    def __init__(self) -> None:
-        """anymail would want boto3 and AWS keys, only to confirm the subscription."""
-
-    def auto_confirm_sns_subscription(self, sns_message: dict[str, Any]) -> None:
-        if not AMAZON_SNS.match(url := sns_message["SubscribeURL"]):
-            raise ValueError("The address to confirm at is not Amazon's")
-        requests.get(url, timeout=TIMEOUT_SECONDS, allow_redirects=False).raise_for_status()
-
-
-READERS = {
-    "ses": AmazonSES,
-    "mailgun": lambda: MailgunTrackingWebhookView(webhook_signing_key=""),
-    "brevo": lambda: BrevoTrackingWebhookView(webhook_secret=login()),
-}
 
 
 def login() -> str:
@@ -52,22 +16,4 @@ def addresses() -> dict[str, str]:
     """What to give each provider. The secret is in them."""
     site = urlsplit(settings.PUBLIC_URL or "https://SERVICE")
     base = f"{site.scheme}://{quote(login(), safe=':')}@{site.netloc}{site.path}"
-    return {name: f"{base}/events/{name}/" for name in READERS}
-
-
-def take(event: AnymailTrackingEvent) -> Result:
-    """Raises StillSending."""
-    if not (event.event_type in EVENTS and event.message_id and event.recipient):
-        return Result.NOT_A_BOUNCE
-    if is_auto_reply(event):
-        return Result.NOT_A_BOUNCE
-    said = event.mta_response or event.description or ""
-    # Brevo's events have no id, and Mailgun's change theirs with each try at posting.
-    identity = f"{event.timestamp or event.event_id} {said}"
-    report = Report(EVENTS[event.event_type], str(event.recipient), str(said), identity)
-    return matching.take_event(report, str(event.message_id))
-
-
-def is_auto_reply(event: AnymailTrackingEvent) -> bool:
-    """SES reports "out of the office" as a bounce of this type, with no server's words."""
-    return bool(event.description == "Transient: General" and not event.mta_response)
+    return {name: f"{base}/events/{name}/" for name in NAMES}
