@@ -39,8 +39,9 @@ ACTIONS = {
 
 class Notice:
     def __init__(self, data: bytes) -> None:
-        self.data = mime.with_crlf(data[:MAX_BYTES])
-        self.is_bounce = signs.looks_like_bounce(self.data)
+        data = mime.with_crlf(data[:MAX_BYTES])
+        self.is_bounce = signs.looks_like_bounce(data)
+        self.data = quoted.unwrapped(data)
 
     @cached_property
     def message(self) -> Message:
@@ -55,11 +56,9 @@ class Notice:
     def report_on(self, address: str) -> Report | None:
         """What it says of this recipient, if anything."""
         mention = addresses.mention([address])
-        for block in self.statuses:
-            named = block.get_all("Original-Recipient", []) + block.get_all("Final-Recipient", [])
-            if mention.search(" ".join(map(str, named))):
-                event, said = event_of(block), self.reason_in(block, mention)
-                return self.report(event, address, said) if event else None
+        if block := self.status_of(mention):
+            event = event_of(block)
+            return self.report(event, address, self.reason_in(block, mention)) if event else None
         # An out-of-office reply can come from a postmaster too.
         if mention.search(" ".join(mime.headers(self.data, "From"))):
             return None
@@ -70,6 +69,17 @@ class Notice:
             is_delay = STILL_TRYING.search(" ".join(self.text.split()))
             event = Event.DELAYED if is_delay else Event.FAILED
             return self.report(event, address, self.text_at(mention))
+        return None
+
+    def status_of(self, mention: re.Pattern[str]) -> Message | None:
+        for block in self.statuses:
+            if mention.search(named_in(block)):
+                return block
+        # A server that has rewritten the address may give the original in its text alone.
+        if len(self.statuses) == 1 and mention.search(self.text):
+            [block] = self.statuses
+            rewritten = named_in(block).rpartition(";")[2].strip(" <>")
+            return None if addresses.mention([rewritten]).search(self.text) else block
         return None
 
     def reason_in(self, block: Message, mention: re.Pattern[str]) -> str:
@@ -109,6 +119,11 @@ class Notice:
         """The passage about one recipient."""
         passages = NEXT_RECIPIENT.split(self.text)
         return "".join(filter(mention.search, passages[1:])) or self.text
+
+
+def named_in(block: Message) -> str:
+    named = block.get_all("Original-Recipient", []) + block.get_all("Final-Recipient", [])
+    return " ".join(map(str, named))
 
 
 def event_of(block: Message) -> Event | None:

@@ -1,4 +1,4 @@
-"""Finds the Message-ID of the mail that a bounce returns."""
+"""Finds what a message quotes: the Message-ID of a returned mail, or a whole bounce."""
 
 import re
 from collections.abc import Iterator
@@ -7,6 +7,23 @@ from email.message import Message
 from mailqueue import mime
 
 MESSAGE_ID = re.compile(r"^[\s>]{0,9}Message-ID:\s*<?([^\s<>]+)", re.IGNORECASE | re.MULTILINE)
+MESSAGE_ID_HEADER = mime.header("Message-ID")
+HEADER = mime.header(r"[\w-]+")
+
+
+def unwrapped(data: bytes) -> bytes:
+    """A gateway may pass another server's report on inside a notice of its own."""
+    found = MESSAGE_ID_HEADER.search(data, len(mime.head(data)))
+    if not found or is_report(data):
+        return data
+    paragraph = data.rfind(b"\r\n\r\n", 0, found.start())
+    first_header = HEADER.search(data, max(paragraph, 0)) or found
+    inner = data[first_header.start() :]
+    return inner if is_report(inner) else data
+
+
+def is_report(data: bytes) -> bool:
+    return "delivery-status" in " ".join(mime.headers(data, "Content-Type")).lower()
 
 
 def message_id(bounce: Message, data: bytes) -> str:

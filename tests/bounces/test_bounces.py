@@ -200,6 +200,37 @@ def test_a_notice_in_plain_text_is_read_too(bounced, read, said, state):
 
 
 @on_sqlite
+@pytest.mark.parametrize(
+    "wrapper",
+    [
+        b"\nYour mail came back:\n\n",
+        b"Content-Type: multipart/mixed; boundary=x\n\n--x\nContent-Type: message/rfc822\n\n",
+    ],
+)
+def test_a_bounce_inside_a_gateways_notice_is_read(bounced, read, wrapper):
+    mail, bounce = bounced
+    read(b"From: eva@example.com\nSubject: Fwd: look\n" + wrapper + bounce)
+    assert standing(mail) == (State.SENT, "")
+    read(b"From: MAILER-DAEMON@example.com\n" + wrapper + bounce)
+    assert standing(mail) == (State.FAILED, "bounced")
+    assert "No Such User Here" in mail.timeline.last().reply
+
+
+@on_sqlite
+def test_a_status_for_a_rewritten_address_counts_for_the_one_in_the_text(bounced, read):
+    mail, bounce = bounced
+    bounce = bounce.replace(b"X-Failed-Recipients", b"X-Other")
+    rewritten = bounce.replace(b"rfc822;jnaa@example.com", b"rfc822;box7@inner.example.com")
+    # This text names both, so the status is not ours.
+    read(
+        rewritten.replace(b"  jnaa@example.com", b"  box7@inner.example.com, not jnaa@example.com")
+    )
+    assert standing(mail) == (State.SENT, "")
+    read(rewritten)
+    assert standing(mail) == (State.FAILED, "bounced")
+
+
+@on_sqlite
 def test_a_bounce_that_outruns_the_sender_is_left_for_later(bounced, tmp_path):
     mail, bounce = bounced
     later = MailFactory(to="jnaa@example.com")
