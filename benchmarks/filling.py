@@ -4,6 +4,7 @@ from benchmarks.bench import Contestant
 from tests.support.webhook import MailJson
 
 HISTORY_SECONDS = 6 * 86400
+BUILD_INDEX = "from mailqueue.queue import body_index; body_index.refresh(3600)"
 CUSTOMER = "CONCAT(LEFT(MD5(seq DIV 3), 12), '@example.cz')"
 FIRST_NAMES = "Jana Marie Eva Hana Anna Lenka Kateřina Lucie Věra Alena Petra Martina Šárka Zuzana"
 STEMS = "Nov Přik Svob Dvoř Čer Proch Kuč Ves Hor Něm Mar Pos Pok Háj Král Jel Růž Ben Fial Sedl"
@@ -39,14 +40,8 @@ def multiply(ours: Contestant, table: str, count: int, **values: str) -> None:
     )
 
 
-def fill(ours: Contestant, ended: int, waiting: int) -> None:
-    """Of the ended mail, one in fifty failed. These rows have short bodies.
-
-    The installation must be serving, with no workers, and have a mail server.
-    """
-    ours.enqueue([MailJson(subject="Objednávka je vyřízená", customer={"name": "Eva"})])
-    ours.run("drain")
-    count = ended + waiting
+def multiply_mails(ours: Contestant, ended: int, count: int, **more: str) -> None:
+    """With their recipients and bodies, in the columns that every release has."""
     when = f"UTC_TIMESTAMP(6) - INTERVAL ({count} - seq) * {HISTORY_SECONDS / count} SECOND"
     multiply(
         ours,
@@ -57,12 +52,12 @@ def fill(ours: Contestant, ended: int, waiting: int) -> None:
         kind="CASE WHEN seq MOD 5000 = 1 THEN 'customer_note' WHEN seq MOD 3 = 0"
         " THEN 'new_order' ELSE 'customer_completed_order' END",
         subject="CONCAT(first.subject, ' ', seq DIV 3)",
-        message_id="CONCAT(MD5(-seq), '@example.cz')",
         order_id="seq DIV 3",
         state=f"IF(seq > {ended}, 'pending', IF(seq MOD 50, 'sent', 'failed'))",
         unsent=f"seq > {ended} OR seq MOD 50 = 0",
         finished_at=f"IF(seq > {ended}, NULL, {when})",
         **dict.fromkeys(["created_at", "queued_at", "waiting_since", "not_before"], when),
+        **more,
     )
     multiply(
         ours,
@@ -73,6 +68,17 @@ def fill(ours: Contestant, ended: int, waiting: int) -> None:
         state=f"IF(seq > {ended}, 'pending', IF(seq MOD 50, 'sent', 'failed'))",
     )
     multiply(ours, "bodychunk", count, mail_id="seq", data=BODY)
+
+
+def fill(ours: Contestant, ended: int, waiting: int) -> None:
+    """Of the ended mail, one in fifty failed. These rows have short bodies.
+
+    The installation must be serving, with no workers, and have a mail server.
+    """
+    ours.enqueue([MailJson(subject="Objednávka je vyřízená", customer={"name": "Eva"})])
+    ours.run("drain")
+    count = ended + waiting
+    multiply_mails(ours, ended, count, message_id="CONCAT(MD5(-seq), '@example.cz')")
     multiply(ours, "customer", count, mail_id="seq", name=NAME, email=CUSTOMER)
     queue_id = "CONCAT('250 OK id=1', LEFT(MD5(seq + 0.5), 15))"
     multiply(ours, "timelineentry", ended, mail_id="seq", reply=queue_id)
@@ -85,7 +91,6 @@ def fill(ours: Contestant, ended: int, waiting: int) -> None:
     multiply(ours, "ledgerentry", attempts, ended_at=spread, own_total="seq", total="seq")
     ours.sql("UPDATE mailqueue_account SET own_total = %s, total = %s", [attempts, attempts])
     ours.sql("UPDATE mailqueue_tally SET sent = %s", [ended - ended // 50])
-    build_index = "from mailqueue.queue import word_index; word_index.refresh(600)"
-    ours.run("shell", "-c", build_index, timeout=600)
+    ours.run("shell", "-c", BUILD_INDEX, timeout=3600)
     for (table,) in ours.sql("SHOW TABLES"):
         ours.sql(f"ANALYZE TABLE {table}")

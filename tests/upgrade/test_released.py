@@ -4,19 +4,17 @@ import base64
 import contextlib
 import json
 import sqlite3
-import subprocess
 import sys
 import zlib
 from datetime import datetime, timedelta
-from pathlib import Path
 
 import pytest
 from django.contrib.auth.hashers import check_password
 
 from tests.conftest import DATABASE
 from tests.support.service import ROOT
+from tests.upgrade.dumps import RELEASED, load
 
-RELEASED = Path(__file__).parent / "released"
 CONTENTS = """
 import json
 from django.contrib.auth.models import User
@@ -36,11 +34,6 @@ print(json.dumps({
     "shop": Shop.load().url,
 }))
 """
-
-
-def load(dump, server, database):
-    client = ["mariadb", "--no-defaults", "--host=127.0.0.1", f"--port={server.port}", "-uroot"]
-    subprocess.run([*client, database], input=(RELEASED / dump).read_bytes(), check=True)
 
 
 @pytest.fixture
