@@ -1,10 +1,12 @@
 """The command line, as `mailqueue` and as `manage.py`."""
 
+import gc
 import os
 import signal
 import sys
 from importlib import import_module
 
+import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
@@ -18,6 +20,8 @@ def main() -> None:
         # Django would answer with its own.
         print(version.current())
         return
+    # Loading makes little garbage. Looking for it, then and at exit, would slow every command.
+    gc.disable()
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     try:
         # Django would swallow this error and then call our commands unknown.
@@ -25,6 +29,9 @@ def main() -> None:
     except ImproperlyConfigured as error:
         print(error, file=sys.stderr)
         sys.exit(EXIT_MISCONFIGURED)
+    django.setup()
+    gc.freeze()
+    gc.enable()
     try:
         try:
             execute_from_command_line()
