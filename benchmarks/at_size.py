@@ -1,15 +1,17 @@
 """Every interface on a small and on a very large queue."""
 
 import contextlib
+import hashlib
 import statistics
 import uuid
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta
 from functools import partial
+from urllib.parse import quote
 
 import requests
 
-from benchmarks import mails
+from benchmarks import erasing, mails
 from benchmarks.bench import Contestant, installed, median_ms, report
 from benchmarks.filling import fill
 from tests.support.database_server import DatabaseServer
@@ -18,6 +20,22 @@ from tests.support.webhook import event
 
 MAILS, LOG = "/admin/mailqueue/mail/", "/admin/mailqueue/logentry/"
 DAY = f"{datetime.now(UTC) - timedelta(days=3):%Y-%m-%d}"
+SEARCHES = {
+    "a customer's address": "c4ca4238a0b9@example.cz",
+    "the owner's, on a third of all mail": "owner@example.cz",
+    "two addresses": "c4ca4238a0b9@example.cz, c81e728d9d4c@example.cz",
+    "part of one address": "ca4238a0",
+    "part of every address": "@example",
+    "a full name": "Jana Přikrylová",
+    "a surname, on 0.25%": "prikrylova",
+    "a first name, on 7%": "Jana",
+    "an order": "#123",
+    "five orders": "č. 101, 102, 203, 204, 305",
+    "a word of no subject": "faktura",
+    "a word of every subject": "objednavka",
+    "a Message-ID": f"{hashlib.md5(b'-500').hexdigest()}@example.cz",
+    "a queue id": f"1{hashlib.md5(b'500.5').hexdigest()[:15]}",
+}
 PAGES = {
     "Dashboard": "/admin/",
     "Live counts": "/admin/live/",
@@ -27,10 +45,7 @@ PAGES = {
     "Filter: failed": f"{MAILS}?state=failed",
     "Filter: a rare kind": f"{MAILS}?kind=customer_note",
     "Filter: sent, one kind, one day": f"{MAILS}?state=sent&kind=new_order&since={DAY}&until={DAY}",
-    "Search: a customer": f"{MAILS}?q=c4ca4238a0b9@example.cz",
-    "Search: the owner, a third of all mail": f"{MAILS}?q=owner@example.cz",
-    "Search: an order": f"{MAILS}?q=%23123",
-    "Search: a word of the subject": f"{MAILS}?q=faktura",
+    **{f"Search: {name}": f"{MAILS}?q={quote(text)}" for name, text in SEARCHES.items()},
     "A mail's page": f"{MAILS}990/change/",
     "Log": LOG,
     "Log: errors": f"{LOG}?level=40",
@@ -50,7 +65,6 @@ COMMANDS = [
     "sweep",
     "cancel --order=320",
     "retry --order=320",
-    "erase eva@example.cz",
     "testmail shop@example.cz eva@example.cz",
     "restock --status",
     "plugin",
@@ -160,6 +174,9 @@ def size(server: DatabaseServer) -> None:
         both("Sync", *(median_ms(sync(ours)) for ours in pair))
         for name, path in PAGES.items():
             both(name, *(median_ms(page(ours, path)) for ours in pair))
+        erasures = [erasing.times(ours, logged_in(ours)) for ours in pair]
+        for name in erasures[0]:
+            both(name, *(times[name] for times in erasures))
         for command in COMMANDS:
             runs = (partial(ours.run, *command.split(), check=False) for ours in pair)
             both(command, *(median_ms(run, 3) for run in runs))
