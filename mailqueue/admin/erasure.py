@@ -1,5 +1,6 @@
 """Erasing one person, on their request."""
 
+from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -7,7 +8,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
-from mailqueue.admin.forms import EraseForm
+from mailqueue.admin.forms import AddressField
 from mailqueue.admin.pages import actor, confirmation, is_confirmed, page, report_count, spend_token
 from mailqueue.admin.site import site
 from mailqueue.formats import counted, readable
@@ -20,6 +21,10 @@ OUT_OF_TIME = gettext_lazy(
     "The mail could not all be searched in time, so nothing was erased. Try again in a while,"
     " or use the command “mailqueue erase”, which takes as long as it needs."
 )
+
+
+class EraseForm(forms.Form):
+    address = AddressField(label=gettext_lazy("The person's address"))
 
 
 @site.page("erase/", "erase", ERASE)

@@ -16,7 +16,6 @@ from mailqueue.admin import lists, search_terms
 from mailqueue.models import Mail, Recipient
 from mailqueue.queue import word_index, words
 
-NUMBER = search_terms.NUMBER
 CATCH_UP_SECONDS = 5
 # Their keys must fit in one statement.
 MOST_MATCHES = 100_000

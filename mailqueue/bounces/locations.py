@@ -16,6 +16,8 @@ from mailqueue.models.bounces import Mailbox
 
 
 class Security(TextChoices):
+    """IMAP's own, since its ports and its rule for plain text differ from SMTP's."""
+
     TLS = "tls", _("TLS (port 993)")
     STARTTLS = "starttls", _("STARTTLS (port 143)")
     NONE = "none", _("None, for a server on this machine")

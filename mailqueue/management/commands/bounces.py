@@ -11,7 +11,7 @@ from mailqueue.bounces.effects import StillSending
 from mailqueue.bounces.locations import Unreadable
 from mailqueue.bounces.reports import Result
 from mailqueue.intake import eml
-from mailqueue.management.base import EXIT_USAGE, QueueCommand
+from mailqueue.management.base import QueueCommand, UsageError
 from mailqueue.models import Account
 from mailqueue.schema import Malformed
 
@@ -61,4 +61,4 @@ class Command(QueueCommand):
                 text = f"{name}: the mail is being sent, or the database is away. Try again."
                 raise CommandError(text, returncode=os.EX_TEMPFAIL) from None
         if errors:
-            raise CommandError("\n".join(errors), returncode=EXIT_USAGE)
+            raise UsageError("\n".join(errors))

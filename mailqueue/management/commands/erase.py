@@ -1,8 +1,8 @@
 from typing import Any
 
-from django.core.management.base import CommandError, CommandParser
+from django.core.management.base import CommandParser
 
-from mailqueue.management.base import EXIT_USAGE, QueueCommand
+from mailqueue.management.base import QueueCommand, UsageError
 from mailqueue.queue import mentions, privacy
 from mailqueue.queue.person import Person
 
@@ -20,7 +20,7 @@ class Command(QueueCommand):
         try:
             person = Person(address)
         except ValueError as error:
-            raise CommandError(str(error), returncode=EXIT_USAGE) from None
+            raise UsageError(error) from None
         is_known = (keys := mentions.mails(person)) or privacy.has_traces(person)
         count = privacy.erase(address, self.actor, keys)
         self.stdout.write(f"Mails erased: {count}.{'' if is_known else ' Nothing was found.'}")

@@ -3,11 +3,12 @@ from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from django.core.management.base import CommandError, CommandParser
+from django.core.management.base import CommandParser
 
 from mailqueue.bounces import locations, providers
 from mailqueue.bounces.locations import Location, Security, Unreadable
-from mailqueue.management.base import EXIT_USAGE, QueueCommand
+from mailqueue.management.accounts import account_named
+from mailqueue.management.base import QueueCommand, UsageError
 from mailqueue.models import Account
 
 SCHEMES = {
@@ -36,10 +37,7 @@ class Command(QueueCommand):
         if options["events"]:
             self.stdout.write("\n".join(providers.addresses().values()))
             return
-        if not (account := Account.objects.filter(name=options["account"]).first()):
-            raise CommandError(
-                f"There is no account {options['account']!r}.", returncode=EXIT_USAGE
-            )
+        account = account_named(options["account"])
         try:
             if url or default or off:
                 location = parse(sys.stdin.readline() if url == "-" else url) if url else None
@@ -47,10 +45,9 @@ class Command(QueueCommand):
             box = locations.mailbox_of(account)
             used = locations.with_login(box) if box.enabled else None
         except Unreadable as error:
-            raise CommandError(str(error), returncode=EXIT_USAGE) from None
-        self.stdout.write(
-            f"{account}: {f'{used} as {used.user}' if used else 'no mailbox is read'}"
-        )
+            raise UsageError(error) from None
+        where = f"{used} as {used.user}" if used else "no mailbox is read"
+        self.stdout.write(f"{account}: {where}")
 
 
 def parse(url: str) -> Location:
@@ -67,5 +64,4 @@ def parse(url: str) -> Location:
             folder = unquote(parts.path.strip("/")) or Location.folder
             login = unquote(parts.username or ""), unquote(parts.password or "")
             return Location(parts.hostname, parts.port or 0, SCHEMES[parts.scheme], folder, *login)
-    message = f"Give the mailbox as {FORM}. In a password, write # / ? as %23 %2F %3F."
-    raise CommandError(message, returncode=EXIT_USAGE)
+    raise UsageError(f"Give the mailbox as {FORM}. In a password, write # / ? as %23 %2F %3F.")
