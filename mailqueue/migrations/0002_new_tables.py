@@ -410,7 +410,8 @@ class Migration(migrations.Migration):
                 ("words", models.BinaryField(default=b"")),
                 ("numbers", models.BinaryField(default=b"")),
                 ("replies", models.BinaryField(default=b"")),
-                ("clues", models.BinaryField(null=True)),
+                ("clues", models.BinaryField(default=b"")),
+                ("has_clues", models.BooleanField(default=False)),
                 ("stale_at", models.DateTimeField(db_index=True, null=True)),
             ],
             options={

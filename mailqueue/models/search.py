@@ -51,8 +51,10 @@ class WordBlock(models.Model):
     numbers = models.BinaryField(default=b"")
     # Of the server's acceptances, which hold its queue ids.
     replies = models.BinaryField(default=b"")
-    # Of the bodies, by `queue.body_index`. None until they have been read.
-    clues = models.BinaryField(null=True)
+    # Of the bodies, by `queue.body_index`.
+    clues = models.BinaryField(default=b"")
+    # To tell that from `clues`, MySQL would read them all.
+    has_clues = models.BooleanField(default=False)
     # Set when the mails have changed, until the words are packed again.
     stale_at = models.DateTimeField(null=True, db_index=True)
 

@@ -3,6 +3,7 @@
 A body never changes, so the clues of a block of mails are packed once, when the block is full.
 """
 
+import operator
 import time
 from collections.abc import Iterable
 from datetime import timedelta
@@ -21,10 +22,9 @@ TOO_MANY = "*too-many*"
 
 def candidates(texts: Iterable[str]) -> set[int]:
     """The keys of the mails that may have one of these texts. Refresh the index first."""
-    keys = set(word_index.find([TOO_MANY], "clues"))
-    for text in texts:
-        keys.update(word_index.find(clues.of(text), "clues"))
-    for start in WordBlock.objects.filter(clues=None).values_list("start", flat=True):
+    parts = [clue for text in texts for clue in clues.of(text)[-1:]]
+    keys = set(word_index.find([TOO_MANY, *parts], "clues", operator.or_))
+    for start in WordBlock.objects.filter(has_clues=False).values_list("start", flat=True):
         keys.update(mails_of(start).values_list("pk", flat=True))
     return keys
 
@@ -36,7 +36,7 @@ def refresh(seconds: float = 60) -> bool:
         return False
     settled = Mail.objects.filter(queued_at__lt=clock.now() - SETTLED).order_by("-pk")
     last = settled.values_list("pk", flat=True).first() or 0
-    full = WordBlock.objects.filter(clues=None, start__lte=last - WordBlock.SIZE)
+    full = WordBlock.objects.filter(has_clues=False, start__lte=last - WordBlock.SIZE)
     for start in full.order_by("-start").values_list("start", flat=True):
         if time.monotonic() > deadline:
             return False
@@ -53,7 +53,7 @@ def build(start: int) -> None:
     )
     # If a mail was erased meanwhile, its clues are not written back.
     if mails.count() == count:
-        WordBlock.objects.filter(start=start).update(clues=packed)
+        WordBlock.objects.filter(start=start).update(clues=packed, has_clues=True)
 
 
 def mails_of(start: int) -> MailQuerySet:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from mailqueue import addresses
 from mailqueue.models import Mail, MailQuerySet
 from mailqueue.models.search import Customer
-from mailqueue.queue import bodies, body_index, clues, mail_sets, word_index, words
+from mailqueue.queue import bodies, body_index, clues, word_index, words
 from mailqueue.queue.person import Person
 
 
@@ -31,8 +31,7 @@ class Search:
             return keys
         if not body_index.refresh(self.deadline - time.monotonic()):
             raise OutOfTime
-        # Mail that staff sent on to a corrected address is theirs under each address it had.
-        keys |= mail_sets.with_copies_and_originals(person.received) | self.in_subjects()
+        keys |= person.with_copies | self.in_subjects()
         keys |= self.in_bodies(known=keys)
         names = {name for mails in self.batches(keys) for name in person.names(mails)}
         keys |= self.at_their_street(names, known=keys)

@@ -8,7 +8,7 @@ from django.db.models import Q
 from mailqueue import addresses, mime
 from mailqueue.models import Mail, MailQuerySet, Recipient
 from mailqueue.models.search import Customer
-from mailqueue.queue import bodies
+from mailqueue.queue import bodies, mail_sets
 
 SAMPLE_MAILS = 1000
 SAMPLE_BODIES = 50
@@ -36,6 +36,11 @@ class Person:
         similar = Recipient.objects.filter(like).order_by().values_list("mail", "address")
         return {key for key, address in similar if self.is_(address)}
 
+    @cached_property
+    def with_copies(self) -> set[int]:
+        """Mail that staff sent on to a corrected address is theirs under each address it had."""
+        return mail_sets.with_copies_and_originals(self.received)
+
     def addressed(self) -> set[int]:
         """Those that they received, but for customers' mail of which the shop gets a copy."""
         if not self.is_the_shop:
@@ -51,10 +56,11 @@ class Person:
         return {key: name for key, name, email in rows if self.is_(email)}
 
     def names(self, mails: MailQuerySet) -> set[str]:
-        """Their full names, as far as these mails of theirs tell."""
+        """Their full names, as far as these mails tell."""
         # The shop knows them by the address that they mistyped.
         mistyped = mails.filter(reason="readdressed", kind__startswith="customer_")
-        names = set(Customer.objects.filter(mail__in=mistyped).values_list("name", flat=True))
+        customers = Customer.objects.filter(mail__in=mistyped)
+        names = {row.name for row in customers if row.mail_id in self.with_copies}
         names.update(self.as_customer.values())
         for _, message in bodies.messages(mails):
             people = getaddresses(mime.headers(message, "To", "Reply-To"))

@@ -30,8 +30,8 @@ NUMBER = re.compile("[0-9]+")
 
 def find(parts: list[str], column: str = "words", join: Callable = operator.and_) -> Iterator[int]:
     """The keys of the mails that have all these parts of words, or with `or_` any, newest first."""
-    blocks = WordBlock.objects.filter(reduce(join, (holds(column, part) for part in parts)))
-    blocks = blocks.order_by("-start").values_list("start", column)
+    having = WordBlock.objects.filter(reduce(join, (holds(column, part) for part in parts)))
+    blocks = having.order_by("-start").values_list("start", column)
     size = FIRST_QUERY_BLOCKS
     batch = list(blocks[:size])
     while batch:
@@ -114,4 +114,4 @@ def forget(keys: Iterable[int], now: datetime) -> None:
     """These mails are deleted, and their words must not outlive them."""
     starts = {key - key % WordBlock.SIZE for key in keys}
     blocks = WordBlock.objects.filter(start__in=starts)
-    blocks.update(words=b"", numbers=b"", replies=b"", clues=None, stale_at=now)
+    blocks.update(words=b"", numbers=b"", replies=b"", clues=b"", has_clues=False, stale_at=now)

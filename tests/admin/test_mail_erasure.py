@@ -83,7 +83,7 @@ def test_another_customers_mail_goes_if_it_is_she_whom_it_names(
     if is_indexed:
         clock.advance(minutes=1)
         body_index.refresh()
-        assert WordBlock.objects.exclude(clues=None).count() >= 5
+        assert WordBlock.objects.filter(has_clues=True).count() >= 5
 
     exported = privacy.export(HER)["mails"]
     assert [mail["subject"] for mail in exported] == ["New order"] + [""] * 5
@@ -94,6 +94,17 @@ def test_another_customers_mail_goes_if_it_is_she_whom_it_names(
     assert list(Mail.objects.order_by("pk")) == kept
     drain(minutes=1)
     assert len(mail_server.received) == len(kept)
+
+
+@pytest.mark.only_on("sqlite")
+def test_the_name_of_a_customer_who_quotes_her_is_not_taken_for_hers(db):
+    petr = {"name": "Petr Malý", "email": "pter@example.com"}
+    quoting = MailFactory(to=petr["email"], customer=petr, order_id=1, message=message(body=HER))
+    Mail.objects.update(state=State.FAILED)
+    copies.send_elsewhere(Mail.objects.get(pk=quoting.pk), "petr@example.com")
+    kept = to_shop("Packed for Petr Malý", order_id=1)
+    privacy.erase(HER)
+    assert list(Mail.objects.all()) == [kept]
 
 
 @pytest.mark.only_on("sqlite")
