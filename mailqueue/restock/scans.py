@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from django.db.models import F, QuerySet
+from django.db.models import F
 
 from mailqueue import clock, database, log
 from mailqueue.limits import BATCH_ROWS
@@ -66,25 +66,25 @@ def scan(before: Listener, *, at_once: bool) -> Scan | None:
 
 
 def record(listener: Listener, differences: list[Difference], *, at_once: bool) -> Scan:
-    new = [(seen.product_id, seen.live) for seen in differences if seen.recorded is None]
+    new = [(seen.product_id, seen.live) for seen in differences if not seen.key]
     database.insert(Stock, ["product_id", "status"], new)
 
-    changed = [seen for seen in differences if seen.recorded is not None]
-    agreed = {seen.product_id for seen in changed if seen.unconfirmed == seen.live}
-    last_seen = set(Stock.objects.moving().values_list("product_id", flat=True))
+    changed = {seen.key: seen for seen in differences if seen.key}
+    agreed = {key for key, seen in changed.items() if seen.unconfirmed == seen.live}
+    last_seen = set(Stock.objects.moving().values_list("pk", flat=True))
     mark(sorted(last_seen - agreed), None)
     moves, owed = confirm(listener, listener.scanned_before_at) if agreed else (0, 0)
 
-    fresh = [seen for seen in changed if seen.product_id not in agreed]
+    fresh = {key: seen.live for key, seen in changed.items() if key not in agreed}
     for status in StockStatus.values:
-        mark([seen.product_id for seen in fresh if seen.live == status], status)
+        mark([key for key, live in fresh.items() if live == status], status)
     more_moves, more_owed = confirm(listener, listener.scanned_at) if fresh and at_once else (0, 0)
     return Scan(len(new), moves + more_moves, owed + more_owed)
 
 
-def mark(ids: list[int], unconfirmed: int | None) -> None:
-    for stock in in_batches(ids):
-        stock.update(unconfirmed=unconfirmed)
+def mark(keys: list[int], unconfirmed: int | None) -> None:
+    for batch in in_batches(keys):
+        database.update(Stock, batch, {"unconfirmed": unconfirmed})
 
 
 def confirm(listener: Listener, moved_after: datetime | None) -> tuple[int, int]:
@@ -94,11 +94,10 @@ def confirm(listener: Listener, moved_after: datetime | None) -> tuple[int, int]
 
 
 def forget_vanished() -> None:
-    for stock in in_batches(products.vanished_products()):
+    for batch in in_batches(products.vanished_stock()):
         with Listener.locked():
-            stock.delete()
+            Stock.objects.filter(pk__in=batch).delete()
 
 
-def in_batches(ids: list[int]) -> Iterator[QuerySet[Stock]]:
-    for start in range(0, len(ids), BATCH_ROWS):
-        yield Stock.objects.filter(product_id__in=ids[start : start + BATCH_ROWS])
+def in_batches(keys: list[int]) -> Iterator[list[int]]:
+    return (keys[start : start + BATCH_ROWS] for start in range(0, len(keys), BATCH_ROWS))

@@ -24,7 +24,7 @@ STATUS = f"""CASE LOWER(TRIM(COALESCE(meta_value, '')))
 
 # Of duplicate meta rows WordPress reads the first. The MIN finds it, with its status as the
 # last digit.
-DIFFERENCES = f"""STRAIGHT_JOIN live.post_id, stock.status, stock.unconfirmed, live.status
+DIFFERENCES = f"""STRAIGHT_JOIN live.post_id, stock.id, stock.unconfirmed, live.status
     FROM (
         SELECT post_id, MOD(MIN(meta_id * 10 + {STATUS}), 10) AS status
         FROM `{{wp}}postmeta` WHERE meta_key = '_stock_status' GROUP BY post_id
@@ -34,14 +34,14 @@ DIFFERENCES = f"""STRAIGHT_JOIN live.post_id, stock.status, stock.unconfirmed, l
     WHERE live.status <> 0 AND NOT stock.status <=> live.status
         AND {IS_PRODUCT} AND post.post_status <> 'trash'"""
 
-VANISHED = f"""product_id FROM {Stock._meta.db_table}
+VANISHED = f"""stock.id FROM {Stock._meta.db_table} AS stock
     LEFT JOIN `{{wp}}posts` AS post ON post.ID = product_id WHERE post.ID IS NULL"""
 
 
 class Difference(NamedTuple):
     product_id: int
-    # None for a product not seen before.
-    recorded: int | None
+    # The key of its `Stock`; None for a product not seen before.
+    key: int | None
     unconfirmed: int | None
     live: int
 
@@ -52,9 +52,10 @@ def stock_differences() -> list[Difference]:
         return list(map(Difference._make, select(shop, DIFFERENCES)))
 
 
-def vanished_products() -> list[int]:
+def vanished_stock() -> list[int]:
+    """The keys of the `Stock` whose products have been deleted."""
     with reading() as shop:
-        return [product_id for (product_id,) in select(shop, VANISHED)]
+        return [key for (key,) in select(shop, VANISHED)]
 
 
 def named(words: Collection[str]) -> list[int]:
