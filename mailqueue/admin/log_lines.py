@@ -45,7 +45,11 @@ def in_words(code: str, stored: dict[str, Any], titles: dict[str, str]) -> str:
             values[key] = _("on") if value else _("off")
         elif value in ("", None):
             values[key] = "–"
-    return readable(texts.text(code, values))
+    text, account = texts.text(code, values), values.get("account", Account.MAIN)
+    # A hold's lines are worded for a queue with one account.
+    if account != Account.MAIN and "%(account)s" not in str(texts.TEXTS.get(code)):
+        text = _("Account “%(name)s”: %(text)s") % {"name": account, "text": text}
+    return readable(text)
 
 
 def keys_with(text: str, entries: QuerySet[LogEntry]) -> Iterator[int]:

@@ -75,3 +75,14 @@ def test_a_cap_that_is_off_is_not_shown_as_zero(viewer):
     texts = [line.text for line in listed(viewer.get(LOG))]
     assert "from 100 to no cap" in texts[0]
     assert "from no cap to 100" in texts[1]
+
+
+def test_a_further_accounts_hold_is_logged_with_its_name(viewer):
+    for account in ("main", "spare"):
+        log.info("hold_lifted", account=account)
+    log.info("account_removed", account="spare")
+    assert [line.text for line in listed(viewer.get(LOG))] == [
+        "The account “spare” was removed.",
+        "Account “spare”: The mail server accepts mail again.",
+        "The mail server accepts mail again.",
+    ]
