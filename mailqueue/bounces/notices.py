@@ -3,7 +3,6 @@
 import hashlib
 import logging
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from email import message_from_bytes
 from email.message import Message
@@ -12,7 +11,7 @@ from functools import cached_property
 from flufl.bounce import all_failures
 
 from mailqueue import addresses, limits, mime
-from mailqueue.bounces import quoted, signs
+from mailqueue.bounces import quoted, signs, statuses
 from mailqueue.bounces.reports import Event, Report
 from mailqueue.smtp.hints import any_of
 
@@ -29,12 +28,6 @@ STILL_TRYING = any_of(
     r"(do not|don't|no) (need|have) to re-?send|will (keep|continue) (trying|to try)",
     r"will (be )?retr(y|ied)|attempts will continue|has been delayed",
 )
-ACTIONS = {
-    "fail": Event.FAILED,
-    "error": Event.FAILED,
-    "expired": Event.FAILED,
-    "delay": Event.DELAYED,
-}
 
 
 class Notice:
@@ -57,7 +50,7 @@ class Notice:
         """What it says of this recipient, if anything."""
         mention = addresses.mention([address])
         if block := self.status_of(mention):
-            event = event_of(block)
+            event = statuses.event_of(block)
             return self.report(event, address, self.reason_in(block, mention)) if event else None
         # An out-of-office reply can come from a postmaster too.
         if mention.search(" ".join(mime.headers(self.data, "From"))):
@@ -65,20 +58,20 @@ class Notice:
         delayed, failed = self.recognised
         if mention.search(delayed):
             return self.report(Event.DELAYED, address, self.text_at(mention))
-        if mention.search(failed) or (mention.search(self.text) and not self.statuses):
+        if mention.search(failed) or (mention.search(self.text) and not self.blocks):
             is_delay = STILL_TRYING.search(" ".join(self.text.split()))
             event = Event.DELAYED if is_delay else Event.FAILED
             return self.report(event, address, self.text_at(mention))
         return None
 
     def status_of(self, mention: re.Pattern[str]) -> Message | None:
-        for block in self.statuses:
-            if mention.search(named_in(block)):
+        for block in self.blocks:
+            if mention.search(statuses.named_in(block)):
                 return block
         # A server that has rewritten the address may give the original in its text alone.
-        if len(self.statuses) == 1 and mention.search(self.text):
-            [block] = self.statuses
-            rewritten = named_in(block).rpartition(";")[2].strip(" <>")
+        if len(self.blocks) == 1 and mention.search(self.text):
+            [block] = self.blocks
+            rewritten = statuses.named_in(block).rpartition(";")[2].strip(" <>")
             return None if addresses.mention([rewritten]).search(self.text) else block
         return None
 
@@ -94,10 +87,8 @@ class Notice:
         return Report(event, address, said, identity)
 
     @cached_property
-    def statuses(self) -> list[Message]:
-        """The standard form has a block for each recipient. flufl.bounce drops their reasons."""
-        parts = [p for p in own_parts(self.message) if p.get_content_subtype() == "delivery-status"]
-        return [block for part in parts for block in part.walk() if block["Action"]]
+    def blocks(self) -> list[Message]:
+        return statuses.blocks(self.message)
 
     @cached_property
     def recognised(self) -> tuple[str, str]:
@@ -112,29 +103,10 @@ class Notice:
     @cached_property
     def text(self) -> str:
         """The notice's own words, without the mail that it returns."""
-        parts = (p for p in own_parts(self.message) if not p.is_multipart())
+        parts = (p for p in statuses.own_parts(self.message) if not p.is_multipart())
         return QUOTE.split(next(map(mime.text_of, parts), "")[:MAX_NOTICE_LENGTH])[0]
 
     def text_at(self, mention: re.Pattern[str]) -> str:
         """The passage about one recipient."""
         passages = NEXT_RECIPIENT.split(self.text)
         return "".join(filter(mention.search, passages[1:])) or self.text
-
-
-def named_in(block: Message) -> str:
-    named = block.get_all("Original-Recipient", []) + block.get_all("Final-Recipient", [])
-    return " ".join(map(str, named))
-
-
-def event_of(block: Message) -> Event | None:
-    action = str(block["Action"]).lower()
-    return next((event for start, event in ACTIONS.items() if action.startswith(start)), None)
-
-
-def own_parts(message: Message) -> Iterator[Message]:
-    """Unlike `walk`, this stays out of the returned mail."""
-    if message.get_content_maintype() == "multipart" and message.is_multipart():
-        for part in message.get_payload():
-            yield from own_parts(part)  # type: ignore[arg-type]
-    else:
-        yield message
