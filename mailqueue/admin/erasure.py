@@ -78,5 +78,5 @@ def carry_out(request: HttpRequest, person: Person, keys: set[int]) -> None:
         report_count(request, "person_erased", privacy.erase(person.address, actor(request), keys))
         return
     privacy.tell_the_shop(person)
-    erasure_requests.store(person, actor(request))
+    erasure_requests.store(person, keys, actor(request))
     messages.success(request, _("So many mails take a while. They are deleted within an hour."))

@@ -21,7 +21,7 @@ MOST_MAILS_AT_ONCE = 2000
 
 
 def accept(addresses: list[str]) -> None:
-    """From WordPress. Waiting mail to them is cancelled at once, however large the queue."""
+    """Those that WordPress asks for in its sync."""
     deadline = time.monotonic() + SECONDS_IN_A_SYNC
     for address in addresses:
         try:
@@ -29,18 +29,22 @@ def accept(addresses: list[str]) -> None:
         except ValueError:
             # No mail can have been queued to what is not an address.
             continue
-        request = store(person, WORDPRESS)
-        for mails in in_batches(person.addressed()):
-            finishing.cancel(mails.pending(), "erased", WORDPRESS)
+        request = store(person, person.addressed(), WORDPRESS)
         if (seconds := deadline - time.monotonic()) > 0:
             with suppress(mentions.OutOfTime):
                 if len(keys := mentions.mails(person, seconds)) <= MOST_MAILS_AT_ONCE:
                     fulfil(request, person, keys)
 
 
-def store(person: Person, actor: str) -> ErasureRequest:
+def store(person: Person, keys: set[int], actor: str) -> ErasureRequest:
+    """Those of these mails that are waiting are cancelled at once."""
     last_mail = Mail.objects.aggregate(last=Max("pk"))["last"] or 0
-    return ErasureRequest.objects.create(address=person.address, last_mail=last_mail, actor=actor)
+    request = ErasureRequest.objects.create(
+        address=person.address, last_mail=last_mail, actor=actor
+    )
+    for mails in in_batches(keys):
+        finishing.cancel(mails.pending(), "erased", actor)
+    return request
 
 
 def carry_out() -> None:

@@ -71,11 +71,17 @@ class Person:
     @cached_property
     def is_the_shop(self) -> bool:
         """Its own address is at the foot of all its mail, and erasing that would lose orders."""
-        newest = Mail.objects.order_by("-pk").values_list("pk", "kind", "sender", "order_id")
-        return self.is_in_the_footer() or any(
-            (self.is_(sender) and (order_id or kind.startswith("customer_")))
-            or (kind == "new_order" and key in self.received)
-            for key, kind, sender, order_id in newest[:SAMPLE_MAILS]
+        newest = Mail.objects.order_by("-pk")
+        # Asked for by kind, since one bulk can be all of the newest mail.
+        new_orders = newest.filter(kind="new_order").values_list("pk", flat=True)[:SAMPLE_MAILS]
+        senders = newest.values_list("sender", "kind", "order_id")[:SAMPLE_MAILS]
+        return (
+            not self.received.isdisjoint(new_orders)
+            or any(
+                self.is_(sender) and (order_id or kind.startswith("customer_"))
+                for sender, kind, order_id in senders
+            )
+            or self.is_in_the_footer()
         )
 
     def is_in_the_footer(self) -> bool:

@@ -9,7 +9,7 @@ from django.apps import apps
 from mailqueue import log
 from mailqueue.models import Mail, Shop, State
 from mailqueue.models.search import ErasureRequest, WordBlock
-from mailqueue.queue import body_index, copies, dead_addresses, erasure_requests, privacy
+from mailqueue.queue import body_index, copies, dead_addresses, erasure_requests, person, privacy
 from tests.admin.pages import confirm, words
 from tests.support.commands import run
 from tests.support.factories import MailFactory
@@ -123,6 +123,7 @@ def test_the_admin_waits_neither_for_the_index_nor_for_very_many_mails(admin_cli
     monkeypatch.setattr(erasure_requests, "MOST_MAILS_AT_ONCE", 1)
     question = admin_client.post("/admin/erase/", {"address": HER})
     assert "within an hour" in words(confirm(admin_client, question))
+    assert not Mail.objects.pending().exists()
     run("sweep")
     assert not Mail.objects.exists()
 
@@ -145,6 +146,14 @@ def test_erasing_the_shops_own_address_loses_no_customers_mail(post, address):
     privacy.erase(address)
     assert Mail.objects.pending().contains(hers)
     assert not Shop.load().erasures
+
+
+@pytest.mark.only_on("sqlite")
+def test_a_bulk_does_not_hide_which_address_is_the_shops(db, monkeypatch):
+    monkeypatch.setattr(person, "SAMPLE_MAILS", 1)
+    to_shop("New order")
+    MailFactory(message=message(body=f"Ask {SHOP}"))
+    assert privacy.erase(SHOP) == 1
 
 
 @pytest.mark.only_on("sqlite")
