@@ -24,6 +24,9 @@ FIRST_LOGIN_WAIT = timedelta(minutes=5)
 LOGIN_WAIT = timedelta(minutes=30, seconds=30)
 # The time that a reply names is believed only once probes have been refused for this long.
 BELIEVE_AFTER = timedelta(minutes=2)
+# At these caps, a hold's probes use a fifth of the allowance.
+AMPLE_CAPS = {"hour": 120, "day": 340}
+QUIET_AFTER_REFUSALS = 3
 LONGEST_NAMED_WAIT = timedelta(hours=25)
 
 
@@ -80,12 +83,20 @@ def wait(account: Account, reply: Reply, held_for: timedelta, now: datetime) -> 
     if account.slowed_seconds:
         shortest = min(timedelta(seconds=account.slowed_seconds) / 4, LONGEST_WAIT)
     longest = LONGEST_WAIT_TO_CONNECT if account.hold_cause == "no_answer" else LONGEST_WAIT
-    return max(shortest, min(held_for / 3, longest))
+    return max(shortest, min(held_for / 3, longest)) * thrift(account, reply)
+
+
+def thrift(account: Account, reply: Reply) -> float:
+    """A refused recipient counts against the caps, so under a small one probes are rarer."""
+    if reply.stage < Stage.RCPT:
+        return 1
+    return max(1, *(AMPLE_CAPS.get(window.name, 0) / window.cap for window in account.windows()))
 
 
 def is_quiet(account: Account) -> bool:
     """Its host lengthens the block at every try."""
-    return bool(account.quiet_hours) and account.hold_cause == "limit"
+    is_blocked = account.hold_cause == "limit" and account.streak >= QUIET_AFTER_REFUSALS
+    return bool(account.quiet_hours) and is_blocked
 
 
 def impose_for_limit(account: Account, said: str, now: datetime) -> None:
@@ -93,7 +104,7 @@ def impose_for_limit(account: Account, said: str, now: datetime) -> None:
     account.streak, account.refused_at, account.refused_stage = 0, now, Stage.END
     impose(account, Reply(Stage.END, 0, said), now, "limit")
     # Such a host accepts every probe too, so only time can end this hold.
-    account.hold_until = max(account.hold_until or now, now + timedelta(hours=1))
+    account.hold_until = now + timedelta(hours=account.quiet_hours or 1)
 
 
 def try_again_now(account: Account, now: datetime) -> None:

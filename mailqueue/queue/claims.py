@@ -32,6 +32,12 @@ class Claim:
     packed: bytes = b""
     # An address to name if every recipient is refused. The claim has allowance for it.
     control: str = ""
+    # The mail's first recipient, whether or not in this envelope.
+    addressee: str = ""
+
+    def is_customer(self, address: str) -> bool:
+        """A further recipient is mostly the shop's archive, at whatever domain."""
+        return address == self.addressee and not self.mail.is_local(address)
 
     @property
     def size(self) -> int:

@@ -12,6 +12,7 @@ from mailqueue.models import (
     Account,
     Mail,
     MailQuerySet,
+    Priority,
     QueueState,
     Stage,
 )
@@ -89,13 +90,19 @@ class Claimer:
         if account.hold_since and (waiting := self.wait_for_hold()):
             return waiting
         if account.hold_since or account.streak > account.patience:
-            probe = probes.choose(account, self.mails, now)
+            probe = probes.choose(account, self.with_room(), now)
             due = [probe] if probe else []
         else:
             due = self.next_in_line(connected + 1)
         if not due:
             return self.idle()
         return self.claim(due, min(connected, 1) if account.is_being_refused else connected)
+
+    def with_room(self) -> MailQuerySet:
+        """Without the priorities that have used their share of a cap, if any other mail is due."""
+        full = [p for p in Priority.values if self.routes.is_full(self.account, p)]
+        others = self.mails.exclude(priority__in=full)
+        return others if full and others.due(self.now).exists() else self.mails
 
     def next_in_line(self, count: int) -> list[Mail]:
         due = list(self.mails.due(self.now)[:count])
@@ -147,7 +154,7 @@ class Claimer:
         first = gate.spaced_opening(due[0].priority, due[0].unsent)
         if first.is_far:
             # More urgent mail has a larger share of the cap, once it is due.
-            soonest = next_due(self.mails.filter(priority__lt=due[0].priority))
+            soonest = next_due(self.mails.filter(priority__lt=due[0].priority, not_before__gt=now))
             return self.until(min(first.at, soonest or first.at), due=True, full=True)
         if first.at > now or not most:
             return self.until(first.at, due=True)
@@ -170,10 +177,10 @@ class Claimer:
     def take(self, mails: list[Mail]) -> list[Claim]:
         """Claim as many of these, in order, as may go now."""
         account, now, gate = self.account, self.now, self.routes.gate(self.account)
-        recipients, bodies = contents.unsent_recipients(mails), contents.packed_bodies(mails)
+        recipients, bodies = contents.recipients(mails), contents.packed_bodies(mails)
         taken: list[Claim] = []
         for mail in mails:
-            addresses = recipients[mail.pk][: 1 if mail.goes_one_by_one else None]
+            addresses = contents.next_envelope(mail, recipients[mail.pk])
             good = control.choose(account, mail, addresses) if account.per_minute > 1 else ""
             opening = gate.opening(mail.priority, len(addresses) + bool(good))
             if opening.at > now or (taken and account.next_slot(now) > now + SAME_MOMENT):
@@ -182,7 +189,8 @@ class Claimer:
             if mail.account_id != account.pk:
                 mail.refused_at = None
             addresses = addresses[: opening.size - bool(good)]
-            taken.append(Claim(mail, addresses, account, now, bodies[mail.pk], good))
+            addressee = recipients[mail.pk][0].address
+            taken.append(Claim(mail, addresses, account, now, bodies[mail.pk], good, addressee))
             account.claimed += taken[-1].size
             account.take_slot(now, len(addresses))
         claims.store(self.queue, taken)

@@ -4,13 +4,18 @@ from mailqueue import database
 from mailqueue.models import BodyChunk, Mail, Recipient, State
 
 
-def unsent_recipients(mails: list[Mail]) -> dict[int, list[str]]:
+def recipients(mails: list[Mail]) -> dict[int, list[Recipient]]:
+    found: dict[int, list[Recipient]] = {mail.pk: [] for mail in mails}
+    for to in database.load(Recipient, mail=found):
+        found[to.mail_id].append(to)
+    return found
+
+
+def next_envelope(mail: Mail, recipients: list[Recipient]) -> list[str]:
     """Those who have been refused wait for the others, in case they spoil the whole envelope."""
-    tried: dict[int, dict[bool, list[str]]] = {mail.pk: {False: [], True: []} for mail in mails}
-    for to in database.load(Recipient, mail=tried):
-        if to.state == State.PENDING:
-            tried[to.mail_id][bool(to.reply)].append(to.address)
-    return {pk: groups[False] or groups[True] for pk, groups in tried.items()}
+    unsent = [to for to in recipients if to.state == State.PENDING]
+    chosen = [to for to in unsent if not to.reply] or unsent
+    return [to.address for to in chosen][: 1 if mail.goes_one_by_one else None]
 
 
 def packed_bodies(mails: list[Mail]) -> dict[int, bytes]:

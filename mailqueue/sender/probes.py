@@ -7,10 +7,11 @@ from django.db.models import Q, prefetch_related_objects
 from mailqueue import addresses
 from mailqueue.accounts import holds
 from mailqueue.models import Account, Mail, MailQuerySet
-from mailqueue.sender.refusals import RESTS_AFTER, unexplained
+from mailqueue.sender.refusals import FIRST_RETRY, MANY_MAILS, RESTS_AFTER, unexplained
 from mailqueue.smtp.replies import code_of
 
 SAMPLE = 10
+FEW_MAILS = 5
 NEW_MAIL_WAITS = timedelta(seconds=30)
 # Mail that comes during a hold gets such quick tries for this long.
 NEW_FOR = timedelta(seconds=90)
@@ -26,14 +27,27 @@ def rests_on_mail(account: Account) -> bool:
 def next_probe_at(account: Account, mails: MailQuerySet, now: datetime) -> datetime:
     """At the hold's own time, or sooner for mail that has come since."""
     until, soon = account.hold_until or now, (account.refused_at or now) + NEW_MAIL_WAITS
-    if soon >= until or not rests_on_mail(account) or would_do_harm(account):
+    if not rests_on_mail(account) or would_do_harm(account):
         return until
-    return soon if new_mail(account, mails, now).exists() else until
+    if soon < until and new_mail(account, mails, now).exists():
+        until = soon
+    return min([until, *latecomers(account, mails).values()])
+
+
+def latecomers(account: Account, mails: MailQuerySet) -> dict[Mail, datetime]:
+    """When to try again the mail that joined a hold of few: its refusal may be a passing one."""
+    refused = list((mails & unexplained(account))[: FEW_MAILS + 1])
+    return {
+        mail: max(mail.not_before, last + max(FIRST_RETRY, last - first))
+        for mail in refused
+        if (first := mail.unexplained_since) and (last := mail.refused_at)
+        if len(refused) <= FEW_MAILS and account.hold_since and first > account.hold_since
+    }
 
 
 def would_do_harm(account: Account) -> bool:
     if holds.is_quiet(account):
-        return unexplained(account)[1:].exists()
+        return unexplained(account)[MANY_MAILS - 1 :].exists()
     return account.may_double_mail and account.streak > MANY_DOUBTS
 
 
@@ -59,6 +73,9 @@ def choose(account: Account, mails: MailQuerySet, now: datetime) -> Mail | None:
         too_early &= Q(doubts__gte=RESTS_AFTER)
     oldest = refused.exclude(too_early).filter(suspected=False).first()
     has_new = bool(account.hold_since) and new_mail(account, mails, now).exists()
+    again = [mail for mail, at in latecomers(account, mails).items() if at <= now]
+    if again and not has_new:
+        return again[0]
     if oldest and is_turn_of(oldest, account, now, has_new=has_new):
         return oldest
     untried = new_mail(account, mails, now) if has_new else other_mail(mails, now)
@@ -68,6 +85,9 @@ def choose(account: Account, mails: MailQuerySet, now: datetime) -> Mail | None:
 def is_turn_of(refused: Mail, account: Account, now: datetime, *, has_new: bool) -> bool:
     if account.claimed:
         # The probe that is still on its way may be slow for the same reason as this mail.
+        return False
+    if holds.is_quiet(account):
+        # One more refusal would cost a day.
         return False
     if has_new:
         # If a limit has just lifted, the new mail would take the room and the old look guilty.

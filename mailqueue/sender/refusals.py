@@ -14,6 +14,7 @@ FIRST_RETRY = timedelta(minutes=1)
 LONGEST_RETRY = timedelta(hours=4)
 HOPELESS_AFTER = timedelta(hours=25)
 MANY_MAILS = 3
+RETRY_SHARE = 0.2
 # Each try of a mail with this many doubts may be one more copy, so the waits grow eightfold.
 RESTS_AFTER = 2
 LONGEST_REST = timedelta(hours=16)
@@ -131,6 +132,15 @@ def reason(reply: Reply, whose: Blame, account: Account) -> str:
     return "held" if account.hold_since else "refused"
 
 
+def affordable_wait(account: Account) -> timedelta:
+    """If all refused mail is tried this often, that takes its share of the hour and the day."""
+    longer = account.windows()[1:]
+    if not longer:
+        return timedelta()
+    count = Mail.objects.refused().filter(account=account).count()
+    return count * max(window.length / window.cap for window in longer) / RETRY_SHARE
+
+
 def wait(account: Account, mail: Mail, reply: Reply, whose: Blame, now: datetime) -> timedelta:
     # A mail that is blamed is about to fail, unless such doubts have been seen to pass.
     is_open = whose == Blame.UNKNOWN or account.has_relented(reply.code, now)
@@ -145,7 +155,11 @@ def wait(account: Account, mail: Mail, reply: Reply, whose: Blame, now: datetime
         return timedelta() if has_control or was_envelope_full or is_paced else FIRST_RETRY
     if whose == Blame.AGAIN and not mail.unexplained_since:
         return timedelta()
-    back_off = clock.back_off(FIRST_RETRY, LONGEST_RETRY, doublings=max(0, mail.attempts - 1))
+    doublings = max(0, mail.attempts - 1)
+    back_off = max(
+        clock.back_off(FIRST_RETRY, LONGEST_RETRY, doublings=doublings),
+        clock.back_off(FIRST_RETRY, affordable_wait(account), doublings=2 * doublings),
+    )
     if mail.unexplained_since and not account.has_relented(reply.code, now):
         # If a limit refused it for that long, the limit gets as long again to lift.
         return max(back_off, min(now - mail.unexplained_since, LONGEST_RETRY))

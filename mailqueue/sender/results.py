@@ -51,7 +51,7 @@ class Recorder:
         for claim, answered in attempts:
             # An account that was removed meanwhile has no record left to keep.
             account = queue.accounts.get(claim.account.name) or copy.copy(claim.account)
-            result = control.weigh(account, claim.mail, answered, queue.now)
+            result = control.weigh(account, claim, answered, queue.now)
             counted[account.name] += result.counted
             self.note_progress(account, claim, result)
             if recipients := standing.get((claim.mail.pk, claim.mail.claim_token)):
@@ -80,9 +80,10 @@ class Recorder:
         if mail.unexplained_since and not (mail.goes_one_by_one and mail.recipient_count > 1):
             forgiving.note_relenting(account, mail, queue.now)
         account.accepted_at = max(claim.at, account.accepted_at or claim.at)
-        if not all(map(mail.is_local, result.acceptances)):
+        if any(map(claim.is_customer, result.acceptances)):
             account.relayed_at = account.accepted_at
-        account.blamed_by_control = 0
+        if account.relayed_at in {None, account.accepted_at}:
+            account.blamed_by_control = 0
         ceiling.note_acceptance(
             account, len(result.acceptances), queue.now, first_try=not mail.reply
         )

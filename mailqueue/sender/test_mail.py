@@ -46,7 +46,7 @@ def send(sender: str, recipient: str, actor: str = "", account: str = Account.MA
         mail: Any = row.get()
         if Gate(tested, queue.now).opening().at > queue.now:
             return mail
-        claim = Claim(mail, [recipient], tested, queue.now)
+        claim = Claim(mail, [recipient], tested, queue.now, addressee=recipient)
         tested.claimed += claim.size
         claims.store(queue, [claim])
 

@@ -148,7 +148,9 @@ def test_a_host_that_wants_quiet_is_left_alone(drain, mail_server):
     for _ in range(4):
         MailFactory.create_batch(3)
         drain(hours=5)
-    assert len(tries) == 3
+    # Until a third mail is refused, the first two may just be bad ones.
+    assert len({mail.subject for mail in tries}) == 3
+    assert len(tries) == 4
 
 
 @pytest.mark.parametrize(("seconds", "window"), [(60, "minute"), (3600, "hour")])
