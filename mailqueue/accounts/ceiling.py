@@ -34,15 +34,18 @@ def end_cycle(account: Account, now: datetime) -> None:
         return
     sent, since = account.cycle_sent, account.cycle_since
     length = now - since
+    is_same = abs(sent - account.last_cycle_sent) <= SAME_WITHIN * sent
+    # A host that counts our refused tries too lets another number through each time.
+    is_named = account.hold_cause == "limit"
     if account.slowed_seconds:
         # Never slower than at first, since refusals may have nothing to do with the pace.
         slower = account.slowed_seconds * (1 + QUICKENING)
         account.slowed_seconds = min(slower, account.slowest_seconds)
         sent = account.last_cycle_sent
-    elif abs(sent - account.last_cycle_sent) <= SAME_WITHIN * sent and is_limit(account, since):
+    elif account.last_cycle_sent and is_limit(account, since) and (is_same or is_named):
         seconds, lately = length.total_seconds() / sent, seconds_a_mail(account, length, now)
         account.slowed_seconds = account.slowest_seconds = min(seconds, lately)
-        if sent >= FEWEST_MAILS_TO_ADVISE:
+        if is_same and sent >= FEWEST_MAILS_TO_ADVISE:
             advise(account, sent, length, now)
     account.cycle_since, account.cycle_sent, account.last_cycle_sent = now, 0, sent
 

@@ -51,8 +51,8 @@ def note_progress(
         return
     if account.hold_since:
         log.info("hold_lifted", account=account.name)
-        account.clear_hold()
         ceiling.end_cycle(account, now)
+        account.clear_hold()
     elif (refused := account.streak + by_control) > account.patience:
         # A run of bad mail. Asking ever more rarely keeps the cost of a long one small.
         account.patience = 2 * refused
