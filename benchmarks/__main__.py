@@ -2,7 +2,7 @@
 
 import argparse
 
-from benchmarks import at_size, beside_peer, memory, serving
+from benchmarks import at_size, beside_peer, mailbox, memory, serving, upgrade
 from tests.support.database_server import DatabaseServer
 
 PARTS = {
@@ -19,6 +19,8 @@ PARTS = {
         serving.trickle,
         at_size.size,
         memory.memory,
+        mailbox.mailbox,
+        upgrade.upgrade,
     ]
 }
 

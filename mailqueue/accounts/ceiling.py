@@ -10,6 +10,7 @@ SAME_WITHIN = 0.1
 # The slower pace is a guess, so it quickens by this much over as many mails as a cycle has.
 QUICKENING = 0.15
 FEWEST_MAILS_TO_QUICKEN_OVER = 5
+CAUTION = 5
 FEWEST_MAILS_TO_ADVISE = 3
 # A hold ends some time after the limit has lifted, so a cycle is a little longer than its window.
 CYCLE_OVERSHOOT = 1.5
@@ -41,7 +42,9 @@ def end_cycle(account: Account, now: datetime) -> None:
         # Never slower than at first, since refusals may have nothing to do with the pace.
         slower = account.slowed_seconds * (1 + QUICKENING)
         account.slowed_seconds = min(slower, account.slowest_seconds)
-        sent = account.last_cycle_sent
+        held_for = (now - (account.hold_since or now)).total_seconds()
+        # Some hosts block for long at each excess. Then the pace must quicken more slowly.
+        sent = account.last_cycle_sent * (CAUTION if held_for > CAUTION * slower else 1)
     elif account.last_cycle_sent and is_limit(account, since) and (is_same or is_named):
         seconds, lately = length.total_seconds() / sent, seconds_a_mail(account, length, now)
         account.slowed_seconds = account.slowest_seconds = min(seconds, lately)

@@ -18,10 +18,10 @@ LONGEST_WAIT = timedelta(minutes=30)
 LONGEST_WAIT_TO_CONNECT = timedelta(minutes=5)
 # For probes that do harm: a wrong login, or a mail that may arrive twice.
 CAUTIOUS_WAIT = timedelta(minutes=1)
-# A login that is put off is the server's own fault, which takes some minutes to pass.
-FIRST_LOGIN_WAIT = timedelta(minutes=5)
-# After the first wait, this keeps wrong logins to three in any hour. More get a machine banned.
-LOGIN_WAIT = timedelta(minutes=30, seconds=30)
+# When a refused login is tried again, and how often after that. More than three wrong logins in
+# an hour get a machine banned.
+LOGIN_TRIES_AFTER = [timedelta(minutes=minutes) for minutes in (1, 10, 62)]
+LOGIN_WAIT = timedelta(minutes=21)
 # The time that a reply names is believed only once probes have been refused for this long.
 BELIEVE_AFTER = timedelta(minutes=2)
 # At these caps, a hold's probes use a fifth of the allowance.
@@ -74,11 +74,13 @@ def wait(account: Account, reply: Reply, held_for: timedelta, now: datetime) -> 
     """A third of the time held so far: probes thin out, yet a lifted limit is soon noticed."""
     if is_quiet(account):
         return timedelta(hours=account.quiet_hours)
-    if held_for >= BELIEVE_AFTER and (named := hints.named_time(reply, now)):
-        return min(named - now, LONGEST_NAMED_WAIT)
+    named = hints.named_time(reply, now) if held_for >= BELIEVE_AFTER else None
+    asked = min(named - now, LONGEST_NAMED_WAIT) if named else timedelta()
     if account.hold_cause == "login":
-        first = FIRST_LOGIN_WAIT if 400 <= reply.code < 500 else CAUTIOUS_WAIT
-        return LOGIN_WAIT if held_for >= CAUTIOUS_WAIT else first
+        waits = (after - held_for for after in LOGIN_TRIES_AFTER if after > held_for)
+        return max(next(waits, LOGIN_WAIT), asked)
+    if asked:
+        return asked
     shortest = CAUTIOUS_WAIT if reply.is_doubt else SHORTEST_WAIT
     if account.slowed_seconds:
         shortest = min(timedelta(seconds=account.slowed_seconds) / 4, LONGEST_WAIT)

@@ -193,7 +193,7 @@ class Mail(models.Model):
     @property
     def goes_one_by_one(self) -> bool:
         """A body can be refused for one recipient's sake, as for a full mailbox."""
-        return self.suspected and self.refused_stage == Stage.END and self.reason != "in_doubt"
+        return self.refused_stage == Stage.END and self.reason != "in_doubt"
 
     def is_local(self, address: str) -> bool:
         """The shop's own, which a host may take while it relays nothing."""

@@ -8,7 +8,6 @@ from mailqueue.monitoring.problems.problem import Problem, Severity
 from mailqueue.smtp import causes, own_name, session
 from mailqueue.smtp.connection import Connection
 
-TIMEOUT_SECONDS = 30
 CODES = {"login": "E011", "tls": "E012"}
 
 
@@ -16,7 +15,9 @@ def find() -> Iterator[Problem]:
     for account in Account.objects.all():
         try:
             server = logins.server_of(account, new_token=True)
-            yield from check(account, Connection(server, own_name.find(), TIMEOUT_SECONDS))
+            yield from check(
+                account, Connection(server, own_name.find(), session.WATCHED_TIMEOUT_SECONDS)
+            )
         except logins.NoLogin as error:
             yield unusable(account, error.args[0], "")
 

@@ -35,6 +35,11 @@ class Claim:
     # The mail's first recipient, whether or not in this envelope.
     addressee: str = ""
 
+    @property
+    def is_part_of_refused(self) -> bool:
+        """If this envelope passes, the refusal may still hold for the recipients who are left."""
+        return self.mail.goes_one_by_one and self.mail.unsent > len(self.recipients)
+
     def is_customer(self, address: str) -> bool:
         """A further recipient is mostly the shop's archive, at whatever domain."""
         return address == self.addressee and not self.mail.is_local(address)
@@ -44,9 +49,9 @@ class Claim:
         return len(self.recipients) + bool(self.control)
 
 
-def store(queue: QueueState, claims: list[Claim]) -> None:
+def store(queue: QueueState, claims: list[Claim], life: timedelta = LIFE) -> None:
     """Mark the mails as claimed. The caller has added their sizes to their account's `claimed`."""
-    token, expires_at = secrets.token_hex(8), queue.now + LIFE
+    token, expires_at = secrets.token_hex(8), queue.now + life
     changes = {}
     for claim in claims:
         changes[claim.mail.pk] = values = {

@@ -18,12 +18,13 @@ from mailqueue.models import (
 )
 from mailqueue.queue import claims, restore
 from mailqueue.queue.claims import Claim
-from mailqueue.sender import contents, control, probes, unwanted
+from mailqueue.sender import contents, control, probes, refusals, unwanted
 
 PROBE_POLL = timedelta(seconds=0.5)
 # A probe that takes longer may be slow for its own address, so another mail goes beside it.
 PROBE_SLOW_AFTER = timedelta(seconds=30)
-# For this long, another try of a refused mail gives way to other mail.
+# For this long, another try of a refused mail gives way to other mail of its priority. Many such
+# tries give way to all.
 GIVES_WAY_FOR = timedelta(hours=1)
 # After a gap this long, the mail is a new backlog and no longer the one that met a limit.
 BACKLOG_GAP = timedelta(seconds=30)
@@ -111,7 +112,10 @@ class Claimer:
         # Or the further tries of many bad addresses would keep good mail waiting.
         is_recent = Q(not_before__gt=self.now - GIVES_WAY_FOR) & Q(not_before__gt=F("queued_at"))
         others = self.mails.due(self.now).exclude(is_recent, refused_at__isnull=False)
-        return list(others.filter(priority=due[0].priority)[:count]) or due
+        retries = self.mails.due(self.now).refused().filter(is_recent, priority=due[0].priority)
+        if not retries[refusals.MANY_MAILS - 1 :].exists():
+            others = others.filter(priority=due[0].priority)
+        return list(others[:count]) or due
 
     def wait_for_hold(self) -> Step | None:
         account, now = self.account, self.now

@@ -42,7 +42,7 @@ def choose(account: Account, mail: Mail, recipients: list[str]) -> str:
 
 def is_put_off_alone(mail: Mail) -> bool:
     """Another address has passed where its own was put off. Asking again would only cost."""
-    return mail.reason == "deferred" and not mail.unexplained_since
+    return mail.reason == "deferred" and not mail.unexplained_since and mail.reply.startswith("4")
 
 
 def weigh(account: Account, claim: Claim, result: Result, now: datetime) -> Result:

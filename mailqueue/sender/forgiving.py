@@ -1,14 +1,18 @@
 """Takes blame off mail once the account turns out to have been the cause."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db.models import Q
 
 from mailqueue.models import Account, Mail, Recipient, Stage, State, Tally
 from mailqueue.queue import timeline
 from mailqueue.sender import control
-from mailqueue.sender.refusals import HOPELESS_AFTER, RESTS_AFTER, unexplained
+from mailqueue.sender.refusals import unexplained
+from mailqueue.sender.waits import RESTS_AFTER
 from mailqueue.smtp.replies import Reply, code_of
+
+# Longer than a mail is kept trying.
+FORGIVES_FOR = timedelta(hours=30)
 
 
 def follow_hold(account: Account, now: datetime) -> None:
@@ -24,6 +28,12 @@ def note_relenting(account: Account, mail: Mail, now: datetime) -> None:
     """The server took a mail that it had refused, so that code is no proof against any mail."""
     code = code_of(mail.reply)
     is_news = not account.has_relented(code, now)
+    if not mail.unexplained_since:
+        # A control had blamed it. After a 4xx, or only once, that is no contradiction.
+        if not (code >= 500 and mail.reason == "deferred"):
+            return
+        is_news |= not account.has_doubted_control(now)
+        account.control_doubted_at = now
     account.relented_code, account.relented_at = code, now
     if is_news:
         requeue_failed(account, code, now)
@@ -35,7 +45,7 @@ def note_relenting(account: Account, mail: Mail, now: datetime) -> None:
 
 
 def requeue_failed(account: Account, code: int, now: datetime) -> None:
-    failed = Mail.objects.filter(account=account).failed_since(now - HOPELESS_AFTER).retryable()
+    failed = Mail.objects.filter(account=account).failed_since(now - FORGIVES_FOR).retryable()
     reasons = ["rejected", "partly_refused", "out_of_doubts"]
     for mail in failed.filter(reason__in=reasons):
         said = Reply(Stage.RCPT, code_of(mail.reply), mail.reply)

@@ -7,7 +7,8 @@ from django.db.models import Q, prefetch_related_objects
 from mailqueue import addresses
 from mailqueue.accounts import holds
 from mailqueue.models import Account, Mail, MailQuerySet
-from mailqueue.sender.refusals import FIRST_RETRY, MANY_MAILS, RESTS_AFTER, unexplained
+from mailqueue.sender.refusals import MANY_MAILS, unexplained
+from mailqueue.sender.waits import FIRST_RETRY, RESTS_AFTER
 from mailqueue.smtp.replies import code_of
 
 SAMPLE = 10

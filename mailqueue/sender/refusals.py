@@ -2,28 +2,25 @@
 
 from datetime import datetime, timedelta
 
-from mailqueue import clock
 from mailqueue.accounts import holds
 from mailqueue.models import Account, Mail, MailQuerySet, QueueState, Stage, State
-from mailqueue.sender import blame
+from mailqueue.queue.claims import Claim
+from mailqueue.sender import blame, control, waits
 from mailqueue.sender.blame import Blame, Evidence
+from mailqueue.smtp import hints
 from mailqueue.smtp.envelope import Result
 from mailqueue.smtp.replies import Reply, code_of
 
-FIRST_RETRY = timedelta(minutes=1)
-LONGEST_RETRY = timedelta(hours=4)
 HOPELESS_AFTER = timedelta(hours=25)
 MANY_MAILS = 3
-RETRY_SHARE = 0.2
-# Each try of a mail with this many doubts may be one more copy, so the waits grow eightfold.
-RESTS_AFTER = 2
-LONGEST_REST = timedelta(hours=16)
 
 
-def apply(queue: QueueState, account: Account, mail: Mail, result: Result) -> set[str]:
+def apply(
+    queue: QueueState, account: Account, claim: Claim, result: Result, mail: Mail
+) -> set[str]:
     """Set the mail's state, reason and next try. Returns the recipients who fail."""
     refused = {to: reply for to, reply in result.replies.items() if not reply.is_acceptance}
-    blames = {to: blame_for(account, mail, result, to, queue.now) for to in refused}
+    blames = {to: blame_for(account, claim, result, to, queue.now) for to in refused}
     failing = {to for to in refused if blames[to] == Blame.FOR_GOOD}
     # The mail follows the refusal that leaves most open.
     to = min(refused, key=lambda to: (blames[to].value, -refused[to].stage))
@@ -44,7 +41,7 @@ def apply(queue: QueueState, account: Account, mail: Mail, result: Result) -> se
     remember(mail, reply, whose, explained, queue.now)
     mail.reason = reason(reply, whose, account)
     if not keeps_place:
-        mail.not_before = queue.now + wait(account, mail, reply, whose, queue.now)
+        mail.not_before = queue.now + waits.after(reply, whose, account, mail, queue.now)
     if mail.reason == "held" and len(queue.accounts) > 1:
         # The hold paces this account. A wait renewed by each probe would hide it from a spare.
         mail.not_before = queue.now
@@ -70,15 +67,15 @@ def is_explained(result: Result, to: str) -> bool:
     )
 
 
-def blame_for(account: Account, mail: Mail, result: Result, to: str, now: datetime) -> Blame:
-    reply = result.replies[to]
+def blame_for(account: Account, claim: Claim, result: Result, to: str, now: datetime) -> Blame:
+    mail, reply = claim.mail, result.replies[to]
     if reply.is_about_session:
         return Blame.UNKNOWN
     is_final = reply.is_permanent or reply.is_doubt or reply.own_fault == "needs_smtputf8"
+    is_kept = to == claim.addressee and must_outlast_limit(account, reply, now)
     if is_explained(result, to):
-        return blame.decide(
-            Evidence(is_final, True, is_first=not (mail.refused_at or reply.own_fault))
-        )
+        is_first = not (mail.refused_at or reply.own_fault)
+        return blame.decide(Evidence(is_final and not is_kept, singled_out=True, is_first=is_first))
     if result.passed == Stage.END:
         # The envelope was full, or the limit was reached within it. The next try will tell.
         return Blame.UNKNOWN
@@ -90,7 +87,7 @@ def blame_for(account: Account, mail: Mail, result: Result, to: str, now: dateti
     stands_out = mail.suspected or account.has_accepted_since(since, relayed=relayed)
     is_hopeless = is_old and (stands_out or (is_final and not has_many_refused(account)))
     evidence = Evidence(
-        is_final,
+        is_final and not is_kept,
         others_passed=account.has_accepted_since(mail.refused_at, relayed=relayed),
         suspected=mail.suspected and code_of(mail.reply) == reply.code,
         is_hopeless=is_hopeless,
@@ -99,6 +96,20 @@ def blame_for(account: Account, mail: Mail, result: Result, to: str, now: dateti
         in_a_row=bool(account.refused_at) and not account.has_accepted_since(account.refused_at),
     )
     return blame.decide(evidence)
+
+
+def must_outlast_limit(account: Account, reply: Reply, now: datetime) -> bool:
+    """Some limits spare some addresses, and then all the evidence is against good mail.
+
+    So the last of many that fail alike is kept trying for a day. If it passes, all are forgiven.
+    """
+    if not control.could_be_limit(reply):
+        return False
+    alike = Mail.objects.filter(account=account, reply__startswith=reply.code)
+    return hints.speaks_of_limit(reply) or (
+        alike.failed_since(now - HOPELESS_AFTER)[MANY_MAILS - 2 :].exists()
+        and not alike.refused().filter(reason="deferred").exists()
+    )
 
 
 def unexplained(account: Account) -> MailQuerySet:
@@ -130,37 +141,3 @@ def reason(reply: Reply, whose: Blame, account: Account) -> str:
     if whose == Blame.FOR_NOW:
         return "deferred"
     return "held" if account.hold_since else "refused"
-
-
-def affordable_wait(account: Account) -> timedelta:
-    """If all refused mail is tried this often, that takes its share of the hour and the day."""
-    longer = account.windows()[1:]
-    if not longer:
-        return timedelta()
-    count = Mail.objects.refused().filter(account=account).count()
-    return count * max(window.length / window.cap for window in longer) / RETRY_SHARE
-
-
-def wait(account: Account, mail: Mail, reply: Reply, whose: Blame, now: datetime) -> timedelta:
-    # A mail that is blamed is about to fail, unless such doubts have been seen to pass.
-    is_open = whose == Blame.UNKNOWN or account.has_relented(reply.code, now)
-    # A host that is known to have a limit hangs up on all that is past it.
-    if reply.is_doubt and mail.doubts >= RESTS_AFTER and is_open and not account.has_advice(now):
-        return clock.back_off(FIRST_RETRY, LONGEST_REST, doublings=3 * (mail.doubts - 1))
-    if whose == Blame.UNKNOWN:
-        # A control can settle a refusal for good at once. One for now needs time to pass.
-        has_control = account.accepted_at and reply.stage == Stage.RCPT and reply.is_permanent
-        was_envelope_full = account.accepted_at and not account.streak
-        is_paced = account.last_cycle_sent and account.has_relented(reply.code, now)
-        return timedelta() if has_control or was_envelope_full or is_paced else FIRST_RETRY
-    if whose == Blame.AGAIN and not mail.unexplained_since:
-        return timedelta()
-    doublings = max(0, mail.attempts - 1)
-    back_off = max(
-        clock.back_off(FIRST_RETRY, LONGEST_RETRY, doublings=doublings),
-        clock.back_off(FIRST_RETRY, affordable_wait(account), doublings=2 * doublings),
-    )
-    if mail.unexplained_since and not account.has_relented(reply.code, now):
-        # If a limit refused it for that long, the limit gets as long again to lift.
-        return max(back_off, min(now - mail.unexplained_since, LONGEST_RETRY))
-    return back_off

@@ -55,7 +55,7 @@ class Recorder:
             counted[account.name] += result.counted
             self.note_progress(account, claim, result)
             if recipients := standing.get((claim.mail.pk, claim.mail.claim_token)):
-                self.settle(account, claim.mail, recipients, result)
+                self.settle(account, claim, recipients, result)
             elif accepted := result.acceptances:
                 reply = next(iter(accepted.values()))
                 claims.record_late_delivery(queue, claim.mail.pk, list(accepted), reply)
@@ -77,7 +77,7 @@ class Recorder:
                 forgiving.follow_hold(account, queue.now)
         if result.passed != Stage.END:
             return
-        if mail.unexplained_since and not (mail.goes_one_by_one and mail.recipient_count > 1):
+        if mail.refused_at and not claim.is_part_of_refused:
             forgiving.note_relenting(account, mail, queue.now)
         account.accepted_at = max(claim.at, account.accepted_at or claim.at)
         if any(map(claim.is_customer, result.acceptances)):
@@ -93,26 +93,26 @@ class Recorder:
             account.tested_domains = sorted({*account.tested_domains, mail.from_domain})
 
     def settle(
-        self, account: Account, claimed: Mail, recipients: list[Recipient], result: Result
+        self, account: Account, claim: Claim, recipients: list[Recipient], result: Result
     ) -> None:
-        mail, accepted = copy.copy(claimed), result.acceptances
+        mail, accepted = copy.copy(claim.mail), result.acceptances
         mail.state, mail.reason = State.PENDING, ""
         is_refused, is_test = len(accepted) < len(result.replies), mail.kind == Kind.TEST
         failing: set[str] = set()
-        if accepted:
+        if accepted and not claim.is_part_of_refused:
             mail.forget_refusals()
         if is_refused and is_test:
             mail.state, mail.reason = State.CANCELLED, "test_failed"
             mail.reply = str(next(iter(result.replies.values())))
         elif is_refused:
-            failing = refusals.apply(self.queue, account, mail, result)
+            failing = refusals.apply(self.queue, account, claim, result, mail)
         for to in recipients:
             if (reply := result.replies.get(to.address)) and to.state != State.SENT:
                 self.mark(
                     to, reply, fails=to.address in failing, is_sure=to.address in result.singled_out
                 )
         mail.follow_recipients([to.state for to in recipients])
-        self.mails.append((claimed, mail))
+        self.mails.append((claim.mail, mail))
 
         acceptance = next(iter(accepted.values()), "")
         if mail.state == State.SENT:

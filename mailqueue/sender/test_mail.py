@@ -1,6 +1,7 @@
 """The test mail. It is queued and counted like any other, but tried at once, and only once."""
 
 import uuid
+from datetime import timedelta
 from email.message import EmailMessage
 from email.policy import SMTPUTF8
 from email.utils import formatdate, make_msgid
@@ -17,13 +18,13 @@ from mailqueue.models import Account, Kind, Mail, Priority, QueueState, Stage, S
 from mailqueue.queue import claims, restore
 from mailqueue.queue.claims import Claim
 from mailqueue.sender import results
-from mailqueue.smtp import causes, own_name
+from mailqueue.smtp import causes, own_name, session
 from mailqueue.smtp.connection import Connection
 from mailqueue.smtp.envelope import Parcel, Result
 from mailqueue.smtp.replies import Reply
 
-# Somebody is waiting for the answer, and the whole attempt should end while its claim stands.
-TIMEOUT_SECONDS = 20
+# Nothing renews this claim, and a slow host can take long over each answer.
+CLAIM_LIFE = timedelta(minutes=5)
 
 
 def send(sender: str, recipient: str, actor: str = "", account: str = Account.MAIN) -> Any:
@@ -48,7 +49,7 @@ def send(sender: str, recipient: str, actor: str = "", account: str = Account.MA
             return mail
         claim = Claim(mail, [recipient], tested, queue.now, addressee=recipient)
         tested.claimed += claim.size
-        claims.store(queue, [claim])
+        claims.store(queue, [claim], CLAIM_LIFE)
 
     result = attempt(tested, Parcel(sender, [recipient], len(message), lambda: message))
     outages.persistently(partial(results.record, [(claim, result)]))
@@ -66,7 +67,7 @@ def attempt(account: Account, parcel: Parcel) -> Result:
     except logins.NoLogin as error:
         refusal = Reply(Stage.AUTH, 0, "", own_fault=error.args[0])
         return Result(dict.fromkeys(parcel.recipients, refusal))
-    connection = Connection(server, own_name.find(), TIMEOUT_SECONDS)
+    connection = Connection(server, own_name.find(), session.WATCHED_TIMEOUT_SECONDS)
     try:
         return connection.send(parcel, lambda: True)
     finally:

@@ -69,12 +69,14 @@ def cause_of(reply: Reply) -> str:
     if reply.stage == Stage.AUTH:
         # Whatever it says, more logins only bring a ban nearer.
         return "login"
+    if reply.stage == Stage.TLS or hints.speaks_of_starttls(reply):
+        return "tls"
+    if reply.stage == Stage.RCPT and hints.speaks_of_full_mailbox(reply):
+        return "recipient"
     if hints.speaks_of_limit(reply):
         return "limit"
     if reply.stage == Stage.RCPT and hints.speaks_of_sender(reply):
         return "sender"
-    if reply.stage == Stage.TLS:
-        return "tls"
     if reply.code:
         return REFUSED_AT.get(reply.stage, "message")
     return "no_answer" if reply.is_about_session else "cut_off"

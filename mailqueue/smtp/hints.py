@@ -58,6 +58,14 @@ def speaks_of_connections(reply: Reply) -> bool:
     return speaks_of_limit(reply) and bool(re.search("connections|concurrent", reply.text.lower()))
 
 
+def speaks_of_full_mailbox(reply: Reply) -> bool:
+    return reply.text.startswith(("4.2.2", "5.2.2"))
+
+
+def speaks_of_starttls(reply: Reply) -> bool:
+    return "STARTTLS" in reply.text
+
+
 def speaks_of_sender(reply: Reply) -> bool:
     """Postfix and Exim put off their refusal of a sender until a recipient is named."""
     return "sender" in plain(reply.text).lower()

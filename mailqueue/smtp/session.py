@@ -18,6 +18,8 @@ logger = logging.getLogger(__name__)
 
 # As long as PHPMailer waits, so that a host which serves WordPress serves us too.
 TIMEOUT_SECONDS = 300
+# While somebody waits for the answer, perhaps through a proxy that gives up after a minute.
+WATCHED_TIMEOUT_SECONDS = 45
 
 
 class Refused(Exception):

@@ -79,7 +79,7 @@ def test_a_wrong_password_is_tried_three_times_an_hour_and_a_new_one_at_once(
     drain(hours=1)
     assert exim.log.count("authenticator failed") == 3
     drain(hours=1)
-    assert exim.log.count("authenticator failed") == 5
+    assert exim.log.count("authenticator failed") == 6
     assert Account.objects.get().hold_cause == "login"
 
     settings.MAIL_SERVER = settings.MAIL_SERVER | {"password": "right"}

@@ -75,8 +75,10 @@ def test_dead_addresses_in_a_row_fail_and_the_rest_go(drain, clock, mail_server)
     drain(seconds=45)
     assert len(mail_server.received) == 20
     drain(minutes=2)
+    # That might have been a limit, so the last is tried for a day.
+    assert (failed().count(), held()) == (19, False)
+    drain(hours=30)
     assert [mail.reply for mail in failed()] == ["550 5.1.0 Recipient rejected"] * 20
-    assert not held()
 
 
 def test_a_full_archive_mailbox_does_not_slow_the_customers(drain, clock, mail_server):

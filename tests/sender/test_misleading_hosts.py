@@ -82,10 +82,11 @@ def test_good_mail_among_bad_soon_ends_a_lone_mails_hold(has_sent, drain, mail_s
     assert mail_server.subjects == ["good"]
 
 
-def test_a_login_refused_as_a_limit_is_still_tried_three_times_an_hour(drain, clock, settings):
+@pytest.mark.parametrize("reply", ["454 Too many login attempts", "535 Try again in 60 seconds"])
+def test_a_refused_login_is_tried_thrice_an_hour_whatever_it_says(drain, clock, settings, reply):
     def refuse(*details):
         times.append(clock.timestamp())
-        return AuthResult(success=False, handled=False, message="454 Too many login attempts")
+        return AuthResult(success=False, handled=False, message=reply)
 
     times = []
     with MailServer(authenticator=refuse, auth_require_tls=False) as server:
@@ -94,10 +95,11 @@ def test_a_login_refused_as_a_limit_is_still_tried_three_times_an_hour(drain, cl
             "user": "shop",
             "password": "wrong",
         }
-        for _ in range(6):
+        for _ in range(9):
             MailFactory()
             drain(minutes=20)
     assert busiest(times, 3600) == 3
+    assert round(times[1] - times[0]) == 60
 
 
 @pytest.mark.parametrize(

@@ -176,3 +176,31 @@ def test_due_mail_moves_or_raises_a_problem(chance, cap, drain, mail_server):
             or set(problem_codes(Severity.NOTICE)) - {"not_set_up"}
             or not is_waiting
         ), refusal
+
+
+@seeded
+def test_good_mail_outlasts_an_outage_beside_bad_mail_and_small_caps(chance, shop, mail_server):
+    caps = chance.choice([{}, {"per_hour": 40}, {"per_day": 200}, {"per_hour": 60, "per_day": 400}])
+    controls.change_settings(caps)
+    bcc = chance.choice([[], ["archiv@example.cz"], ["archiv@example.sk"]])
+    begins, length = chance.randrange(3600), chance.choice([120, 1800, 4 * 3600])
+    spared = chance.choice([(), ("example.cz", "example.sk")])
+    refusal = Refusal.draw(
+        chance,
+        mail_server,
+        when=lambda to: (
+            to.startswith("bad") or (0 < shop.seconds - begins < length and not to.endswith(spared))
+        ),
+        stages=["rcpt", "data"],
+    )
+    for _ in range(10):
+        name = chance.choice(["good"] * 5 + ["bad"])
+        if chance.random() < 0.8:
+            shop.order(bcc, name)
+        else:
+            shop.bulk(4, name, kind=chance.choice(["customer_completed_order", "cwg_bis_instock"]))
+        shop.wait(minutes=chance.choice([1, 5, 30]))
+    shop.wait(days=2)
+    assert shop.longest_delay() < 30 * 3600, (refusal, caps, bcc, length, spared)
+    for window, seconds in [("per_hour", 3600), ("per_day", 86400)]:
+        assert mail_server.busiest(seconds) <= caps.get(window, 1000)

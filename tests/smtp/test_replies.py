@@ -17,9 +17,10 @@ login       auth    535 5.7.8 Error: authentication failed
 turned_away connect 554 No SMTP service here
 no_answer   connect 0   mail.example.com:587 ECONNREFUSED
 tls         tls     0   mail.example.com:587 CERTIFICATE_VERIFY_FAILED
-sender      mail    530 5.7.0 Must issue a STARTTLS command first
+tls         mail    530 5.7.0 Must issue a STARTTLS command first
 sender      mail    421 4.4.2 mail.example.com Error: timeout exceeded
 recipient   rcpt    550 5.1.1 <limit@quota.example>: Recipient address rejected: User unknown
+recipient   rcpt    552 5.2.2 Mailbox quota exceeded
 message     end     550 Administrative prohibition
 cut_off     end     0   mail.example.com:587 EOF
 """

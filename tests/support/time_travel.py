@@ -30,14 +30,17 @@ class TravellingSender(Sender):
 
     def __init__(self, clock, end=None):
         super().__init__()
-        self.clock, self.end = clock, end
+        self.clock, self.end, self.spins = clock, end, 0
 
     def is_due(self):
         times = (min(pool.look_at(), pool.connect_at()) for pool in self.pools.values())
         return min(times) <= self.clock.monotonic()
 
     def pause(self, seconds):
-        if any(pool.busy for pool in self.pools.values()):
+        is_busy = any(pool.busy for pool in self.pools.values())
+        self.spins = 0 if is_busy or seconds > 0 else self.spins + 1
+        assert self.spins < 1000, "The sender neither sends nor waits"
+        if is_busy:
             super().pause(math.inf)
         elif seconds > 0:
             later = self.clock.now() + timedelta(

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from mailqueue.accounts.gate import Gate
 from mailqueue.accounts.routing import Routes
-from mailqueue.models import Account, Mail
+from mailqueue.models import Account, Mail, State
 from mailqueue.monitoring.problems.problem import Problem, error, warning
 from mailqueue.monitoring.status import Status
 
@@ -80,7 +80,11 @@ def puts_off(status: Status, account: Account) -> bool:
     mails = list(
         Mail.objects.refused(last or since).filter(account=account, queued_at__lte=since)[:SAMPLE]
     )
-    if takes_own_mail and mails:
-        prefetch_related_objects(mails, "recipients")
-        mails = [m for m in mails if not all(m.is_local(to.address) for to in m.recipients.all())]
-    return len(mails) >= ENOUGH_MAILS
+    prefetch_related_objects(mails, "recipients")
+    addressees = ((mail, mail.recipients.all()[0]) for mail in mails)
+    waiting = [
+        to
+        for mail, to in addressees
+        if to.state == State.PENDING and not (takes_own_mail and mail.is_local(to.address))
+    ]
+    return len(waiting) >= ENOUGH_MAILS
