@@ -70,6 +70,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
+SESSION_ENGINE = "mailqueue.admin.sessions"
 ROOT_URLCONF = "config.urls"
 TEMPLATES = [
     {
