@@ -108,7 +108,3 @@ class ChangesForm(forms.BaseForm):
     @property
     def changes(self) -> dict[str, Any]:
         return {name: self.cleaned_data[name] for name in self.changed_data}
-
-
-class EraseForm(forms.Form):
-    address = AddressField(label=_("The person's address"))
