@@ -39,6 +39,7 @@ Privacy\Exporter::register();
 Restock\HandOver::register();
 Briefing::register();
 Truth\Changes::register();
+Truth\RestoredOrders::register();
 Admin\SiteHealth::register();
 Admin\Deactivation::register();
 Admin\Installation::register();

@@ -70,6 +70,11 @@ final class OrderMail {
 		return $mails;
 	}
 
+	/** @return self[] The newest first. */
+	public static function of_order( \WC_Order $order ): array {
+		return self::of( array( $order->get_id() ) )[ $order->get_id() ];
+	}
+
 	/** @param self[] $mails */
 	public static function waiting( array $mails ): array {
 		return array_filter( $mails, static fn( self $mail ) => self::WAITING === $mail->state );
@@ -77,6 +82,10 @@ final class OrderMail {
 
 	public function needs_staff(): bool {
 		return self::FAILED === $this->state && ( ! $this->is_replaced || Outbox::REFUSED === $this->row->state );
+	}
+
+	public function was_superseded(): bool {
+		return self::CANCELLED === $this->state && 'superseded' === $this->detail;
 	}
 
 	/** Null while the service has given no time, or none that can be trusted. */

@@ -1,6 +1,6 @@
 <?php
 /**
- * Facts kept until a sync has told the service of them. The topic is their field in the sync.
+ * Facts that wait for a sync or a flush to act on them, each under a topic.
  *
  * @package Mailqueue
  */

@@ -43,7 +43,7 @@ final class OrderBox {
 		if ( ! $order instanceof \WC_Order ) {
 			return;
 		}
-		$mails   = OrderMail::of( array( $order->get_id() ) )[ $order->get_id() ];
+		$mails   = OrderMail::of_order( $order );
 		$waiting = OrderMail::waiting( $mails );
 		Refresh::open( self::REFRESH, $waiting ? array( 'order' => $order->get_id() ) : null );
 		if ( ! $mails ) {

@@ -11,6 +11,7 @@ namespace Mailqueue\Admin;
 
 use Mailqueue\OrderMail;
 use Mailqueue\Outbox;
+use Mailqueue\StatusMail;
 
 final class Resend {
 	private const ACTION = 'mailqueue_resend';
@@ -21,7 +22,7 @@ final class Resend {
 
 	/** Only the mail of the order's present status, since that of any other would be untrue. */
 	public static function is_offered( OrderMail $mail, \WC_Order $order ): bool {
-		return $mail->needs_staff() && Outbox::SETTLED === $mail->row->state && 'customer_' . strtr( $order->get_status(), '-', '_' ) . '_order' === $mail->row->kind;
+		return $mail->needs_staff() && Outbox::SETTLED === $mail->row->state && StatusMail::kind( $order ) === $mail->row->kind;
 	}
 
 	public static function url( OrderMail $mail ): string {
@@ -44,15 +45,14 @@ final class Resend {
 	}
 
 	private static function resend( \WC_Order $order, int $row_id ): string {
-		$mails = OrderMail::of( array( $order->get_id() ) )[ $order->get_id() ];
-		$mail  = current( array_filter( $mails, static fn( OrderMail $mail ) => (int) $mail->row->id === $row_id ) );
+		$mail = current( array_filter( OrderMail::of_order( $order ), static fn( OrderMail $mail ) => (int) $mail->row->id === $row_id ) );
 		// Marked first, so that a double click sends one mail.
 		if ( ! $mail || ! self::is_offered( $mail, $order ) || ! Outbox::change( $mail->row, array( 'is_resent' => 1 ) ) ) {
 			throw new \RuntimeException( __( 'That mail has been sent again already, or the order’s status has changed.', 'mailqueue' ) );
 		}
 		$is_taken = false;
 		try {
-			$is_taken = self::trigger( $mail->row->kind, $order );
+			$is_taken = StatusMail::send( $order );
 		} finally {
 			Outbox::change( $mail->row, array( 'is_resent' => (int) $is_taken ) );
 		}
@@ -61,26 +61,5 @@ final class Resend {
 		}
 		/* translators: %s: an address */
 		return sprintf( __( 'The mail has been made again, for %s.', 'mailqueue' ), $order->get_billing_email() );
-	}
-
-	/** Returns whether the mail was queued or sent. */
-	private static function trigger( string $kind, \WC_Order $order ): bool {
-		$email    = current( wp_list_filter( WC()->mailer()->get_emails(), array( 'id' => $kind ) ) );
-		$is_taken = false;
-		add_action(
-			'woocommerce_email_sent',
-			static function ( mixed $result, mixed $id ) use ( $kind, &$is_taken ): void {
-				$is_taken = $is_taken || ( $result && $id === $kind );
-			},
-			10,
-			2
-		);
-		if ( $email ) {
-			// Gateways and shipping methods add their instructions to the mail only once they are loaded.
-			WC()->payment_gateways();
-			WC()->shipping();
-			$email->trigger( $order->get_id() );
-		}
-		return $is_taken;
 	}
 }
