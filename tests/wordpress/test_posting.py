@@ -233,3 +233,13 @@ def test_the_service_hears_of_an_outbox_that_cannot_be_posted(shop, gateway):
 
     assert shop_warnings() == ["unreachable", "outbox_growing"]
     assert Shop.load().outbox_waiting == 2
+
+
+def test_a_failure_is_remembered_though_the_options_table_cannot_hold_its_words(shop, gateway):
+    gateway.fault = lambda body, forward: (502, "Back soon 🚧".encode())
+    shop.sql("ALTER TABLE wp_options MODIFY option_value longtext CHARSET utf8mb3 NOT NULL")
+    try:
+        shop.complete(*shop.orders(1))
+        assert shop.warnings() == ["unreachable"]
+    finally:
+        shop.sql("ALTER TABLE wp_options MODIFY option_value longtext NOT NULL")

@@ -17,6 +17,7 @@ final class DirectMail {
 	private const UNSAVED_SECONDS   = 5;
 	private const DETAIL_CHARACTERS = 200;
 
+	/** Whether the mail in hand was queued or has been counted, so that its success is no direct mail. */
 	private static bool $skip = false;
 
 	/** @var array[] Reports that wait for the request's end, so that a mail costs no write. */
@@ -52,8 +53,8 @@ final class DirectMail {
 	}
 
 	public static function record_failure( string $error ): void {
-		// No erasure would find an address here. Emoji are more than some options tables can hold.
-		$error = preg_replace( '/[^\s<]+@[^\s>:]+|[\x{10000}-\x{10FFFF}]/u', '…', wp_check_invalid_utf8( $error, true ) );
+		// No erasure would find an address here.
+		$error = preg_replace( '/[^\s<]+@[^\s>:]+/u', '…', wp_check_invalid_utf8( $error, true ) );
 		Incidents::record( 'direct_failed', mb_substr( trim( (string) $error ), 0, self::DETAIL_CHARACTERS ) );
 	}
 

@@ -95,9 +95,7 @@ final class Kinds {
 		return self::plain( $email->title ?? '' );
 	}
 
-	/** Without emoji, over which an older options table would refuse the whole list. */
 	private static function plain( mixed $title ): string {
-		$text = html_entity_decode( wp_strip_all_tags( wp_check_invalid_utf8( (string) $title, true ) ), ENT_QUOTES, 'UTF-8' );
-		return trim( (string) preg_replace( '/[\x{10000}-\x{10FFFF}]/u', '', $text ) );
+		return html_entity_decode( wp_strip_all_tags( wp_check_invalid_utf8( (string) $title, true ) ), ENT_QUOTES, 'UTF-8' );
 	}
 }

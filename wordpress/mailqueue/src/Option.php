@@ -23,7 +23,7 @@ final class Option {
 
 	public static function set( string $name, mixed $value ): void {
 		global $wpdb;
-		$text = (string) maybe_serialize( $value );
+		$text = (string) maybe_serialize( map_deep( $value, self::without_emoji( ... ) ) );
 		if ( ( self::all()[ $name ] ?? null ) !== $text ) {
 			Sql::insert(
 				$wpdb->prepare(
@@ -48,6 +48,11 @@ final class Option {
 	/** The next read sees what other processes have stored meanwhile. */
 	public static function refresh(): void {
 		self::$stored = array();
+	}
+
+	/** A utf8mb3 options table would refuse the whole value over one. */
+	private static function without_emoji( mixed $value ): mixed {
+		return is_string( $value ) ? preg_replace( '/[\xF0-\xF4][\x80-\xBF]{3}/', '', $value ) : $value;
 	}
 
 	private static function all(): array {
