@@ -19,6 +19,11 @@ final class Backoff {
 		return Option::get( self::OPTION . $type );
 	}
 
+	/** Whether the last sync and the last post of mail were both answered. */
+	public static function is_clear(): bool {
+		return ! self::failure( Client::SYNC ) && ! self::failure( Client::ENQUEUE );
+	}
+
 	public static function is_waiting( string $type ): bool {
 		$failure = self::failure( $type );
 		return $failure && time() < $failure['at'] + $failure['wait'];

@@ -26,12 +26,8 @@ final class Briefing {
 	 * @return array{code: string, level: string, holds_mail: bool, text: string, remedy: string}[]
 	 */
 	public static function problems(): array {
-		$problems = Client::is_ready() && self::is_answering() ? self::stored()['problems'] ?? array() : array();
+		$problems = Client::is_ready() && Backoff::is_clear() ? self::stored()['problems'] ?? array() : array();
 		return $problems[ strtok( determine_locale(), '_' ) ] ?? $problems['en'] ?? array();
-	}
-
-	public static function is_answering(): bool {
-		return ! Backoff::failure( Client::SYNC ) && ! Backoff::failure( Client::ENQUEUE );
 	}
 
 	/** The shop may reach the service under an address that no browser can, such as localhost. */

@@ -59,16 +59,13 @@ final class Flush {
 		}
 	}
 
-	/** The service must know that an order has changed before it has the order's mail. */
 	private static function next_batch( int $after_id ): array {
+		// The service must know that an order has changed before it has the order's mail.
 		Truth\Reporter::post();
-		return self::batch_after( $after_id );
-	}
 
-	private static function batch_after( int $id ): array {
 		$batch = array();
 		$bytes = 0;
-		foreach ( Outbox::rows( Outbox::WAITING, self::BATCH_MAILS, $id ) as $row ) {
+		foreach ( Outbox::rows( Outbox::WAITING, self::BATCH_MAILS, $after_id ) as $row ) {
 			$bytes += $row->size;
 			if ( $batch && $bytes > self::BATCH_BYTES ) {
 				break;

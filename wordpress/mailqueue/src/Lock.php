@@ -15,6 +15,7 @@ final class Lock {
 		global $wpdb;
 		// A lock's name is shared by every database on the server, and limited to 64 characters.
 		$key = 'mailqueue_' . md5( DB_NAME . "/{$wpdb->prefix}/$name" );
+		// A server that has no such locks answers with an error, and the work is done without one.
 		if ( '0' === $wpdb->get_var( $wpdb->prepare( 'SELECT GET_LOCK(%s, %d)', $key, $wait_seconds ) ) ) {
 			return false;
 		}

@@ -99,7 +99,7 @@ final class Outbox {
 	/** Whether so many mails of a kind were stored in the last so many seconds. */
 	public static function has_recent( string $kind, int $mails, int $seconds ): bool {
 		global $wpdb;
-		// The index of times begins with the state.
+		// Naming every state lets the query use the index on (state, created_at).
 		$any_state = Sql::one_of( 'state', array( self::WAITING, self::REFUSED, self::POSTED, self::SETTLED ) );
 		$query     = 'SELECT id FROM ' . self::table() . " WHERE $any_state AND created_at > %d AND kind = %s LIMIT %d";
 		return count( $wpdb->get_col( $wpdb->prepare( $query, time() - $seconds, $kind, $mails ) ) ) === $mails;

@@ -21,10 +21,11 @@ final class Outcomes {
 	/** @var object[] */
 	private readonly array $page;
 
-	/** Takes the page that follows that of the last sync. */
+	/** Takes the page after that of the last sync, or the first if there is none. */
 	public function __construct() {
 		$after      = Option::get( self::PAGE_OPTION )[ Outbox::POSTED ] ?? 0;
-		$this->page = ( $after ? Outbox::rows( Outbox::POSTED, self::PAGE_ROWS, $after ) : array() ) ?: Outbox::rows( Outbox::POSTED, self::PAGE_ROWS );
+		$page       = Outbox::rows( Outbox::POSTED, self::PAGE_ROWS, $after );
+		$this->page = $page || ! $after ? $page : Outbox::rows( Outbox::POSTED, self::PAGE_ROWS );
 	}
 
 	/** The sync's fields. */
@@ -39,7 +40,7 @@ final class Outcomes {
 	/** Notes the outcomes until the deadline. Those left unfinished are asked about again. */
 	public function apply( array $answer, float $deadline ): void {
 		$outcomes = array_column( $answer['outcomes'], null, 'id' );
-		$rows     = self::await( $outcomes );
+		$rows     = self::reopen( $outcomes );
 		Option::set( self::NEWS_OPTION, $answer['heard_through'] ?? '' );
 		foreach ( $rows as $uuid => $row ) {
 			if ( microtime( true ) > $deadline ) {
@@ -56,7 +57,7 @@ final class Outcomes {
 	 *
 	 * @return array<string, object> The rows by their mails' ids.
 	 */
-	private static function await( array $outcomes ): array {
+	private static function reopen( array $outcomes ): array {
 		global $wpdb;
 		$rows = Outbox::by_uuid( array_keys( $outcomes ) );
 		foreach ( array_diff_key( $outcomes, $rows ) as $uuid => $outcome ) {
@@ -85,13 +86,10 @@ final class Outcomes {
 		}
 		// With its time, since a mail that the host discarded is sent a second time.
 		$noted   = "$state:" . ( 'sent' === $state ? $outcome['finished_at'] : $outcome['reason'] );
-		$is_news = $noted !== $row->noted && match ( $state ) {
-			'pending' => 'discarded' === $outcome['reason'] || str_starts_with( $row->noted, 'sent:' ),
-			// That the service has forgotten a mail whose end is already on the order is no news.
-			'unknown' => '' === $row->noted || str_starts_with( $row->noted, 'pending:' ),
-			default => true,
-		};
-		$change = static fn() => 'pending' === $state ? $is_news && Outbox::change( $row, array( 'noted' => $noted ) ) : Outbox::settle( $row, $is_news ? $noted : $row->noted );
+		$is_news = $noted !== $row->noted && self::deserves_note( $row, $outcome );
+		$change  = 'pending' === $state
+			? static fn() => $is_news && Outbox::change( $row, array( 'noted' => $noted ) )
+			: static fn() => Outbox::settle( $row, $is_news ? $noted : $row->noted );
 
 		if ( ! $is_news || ! $row->order_id ) {
 			$change();
@@ -101,5 +99,15 @@ final class Outcomes {
 			// The note waits for WooCommerce's return.
 			Outbox::change( $row, Outbox::NAMELESS );
 		}
+	}
+
+	private static function deserves_note( object $row, array $outcome ): bool {
+		return match ( $outcome['state'] ) {
+			// Waiting again matters only for a mail that was taken for sent.
+			'pending' => 'discarded' === $outcome['reason'] || str_starts_with( $row->noted, 'sent:' ),
+			// The service may forget a mail whose end is already on the order.
+			'unknown' => '' === $row->noted || str_starts_with( $row->noted, 'pending:' ),
+			default => true,
+		};
 	}
 }

@@ -30,8 +30,13 @@ final class Policy {
 	 * with no cap, so the shop keeps its policy until staff set the service up again or switch it off.
 	 */
 	public static function store( array $policy ): void {
-		$is_reset = self::is_on( self::current() ) && 'disabled' !== $policy['mode'] && ! self::is_on( $policy );
+		$is_reset = self::is_in_force() && 'disabled' !== $policy['mode'] && ! self::is_on( $policy );
 		Option::set( self::OPTION, $is_reset ? array( 'is_kept' => true ) + self::current() : $policy );
+	}
+
+	/** Whether the service has had its test mail and its caps, and is not switched off. */
+	public static function is_in_force(): bool {
+		return self::is_on( self::current() );
 	}
 
 	public static function is_kept(): bool {

@@ -20,8 +20,6 @@ final class Schedule {
 	/** Ahead of the thousands of actions that a bulk change can leave. */
 	private const ACTION_PRIORITY = 0;
 
-	private const LATE_SECONDS = 10 * MINUTE_IN_SECONDS;
-
 	public static function register(): void {
 		add_filter( 'cron_schedules', self::add_interval( ... ) );
 		add_action( self::HOOK, self::tick( ... ) );
@@ -30,7 +28,7 @@ final class Schedule {
 	}
 
 	public static function is_late(): bool {
-		return time() - (int) Option::get( self::OPTION, time() ) > self::LATE_SECONDS;
+		return time() - (int) Option::get( self::OPTION, time() ) > Sync::OVERDUE_SECONDS;
 	}
 
 	public static function record_run(): void {
@@ -57,6 +55,7 @@ final class Schedule {
 		if ( ! $is_backstage || wp_installing() || Config::problem() ) {
 			return;
 		}
+		// Starts the clock, so that a cron which has never run becomes late too.
 		Option::set( self::OPTION, Option::get( self::OPTION, time() ) );
 		if ( ! did_action( 'action_scheduler_init' ) ) {
 			if ( ! wp_next_scheduled( self::HOOK ) ) {
@@ -72,7 +71,7 @@ final class Schedule {
 
 	/** So a new shop pairs at once, and the service gets to hear that cron is not running. */
 	private static function stand_in_for_cron(): void {
-		if ( ! Pairing::is_copy() && time() - Sync::synced_at() > self::LATE_SECONDS ) {
+		if ( ! Pairing::is_copy() && Sync::is_overdue() ) {
 			RequestEnd::add( 'sync', Sync::unless_backing_off( ... ) );
 		}
 	}

@@ -62,7 +62,7 @@ final class Schema {
 			)
 		);
 		if ( '1' === Option::get( self::OPTION ) ) {
-			// The service's news starts now, so what staff have retried until now must be asked about.
+			// Version 1 kept failed mail in case staff retried it. The news starts only now, so ask once more.
 			$wpdb->update( Outbox::table(), array( 'state' => Outbox::POSTED ), array( 'state' => Outbox::SETTLED ) );
 		}
 		Option::set( self::OPTION, self::VERSION );

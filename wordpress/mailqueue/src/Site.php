@@ -1,6 +1,6 @@
 <?php
 /**
- * What the service needs to know about this shop.
+ * What this shop runs, and what the service needs to know about it.
  *
  * @package Mailqueue
  */
@@ -20,6 +20,12 @@ final class Site {
 		return self::has_woocommerce() && OrderUtil::custom_orders_table_usage_is_enabled();
 	}
 
+	/** @return string[] The main files of the active plugins, without the must-use ones. */
+	public static function plugin_files(): array {
+		return array( ...wp_get_active_and_valid_plugins(), ...( is_multisite() ? wp_get_active_network_plugins() : array() ) );
+	}
+
+	/** The fields of a sync. */
 	public static function facts(): array {
 		global $wpdb;
 		return array(

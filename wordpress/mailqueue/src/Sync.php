@@ -10,15 +10,23 @@ declare( strict_types = 1 );
 namespace Mailqueue;
 
 final class Sync {
+	public const OVERDUE_SECONDS = 10 * MINUTE_IN_SECONDS;
+
 	private const OPTION         = 'mailqueue_synced_at';
 	private const BUDGET_SECONDS = 15;
-	private const REPORTS        = array(
+
+	/** How many reports of each topic go in one sync, in the field of that name. */
+	private const REPORTS = array(
 		Reports::DIRECT => 1000,
 		Reports::ERASE  => 20,
 	);
 
 	public static function synced_at(): int {
 		return (int) Option::get( self::OPTION );
+	}
+
+	public static function is_overdue(): bool {
+		return time() - self::synced_at() > self::OVERDUE_SECONDS;
 	}
 
 	public static function unless_backing_off(): void {
@@ -36,7 +44,7 @@ final class Sync {
 		if ( ! Config::problem() && ! self::run( self::BUDGET_SECONDS ) ) {
 			throw new \RuntimeException( __( 'Another sync is running. Try again in a moment.', 'mailqueue' ) );
 		}
-		if ( ! Client::is_ready() || Backoff::failure( Client::SYNC ) || Backoff::failure( Client::ENQUEUE ) ) {
+		if ( ! Client::is_ready() || ! Backoff::is_clear() ) {
 			throw new \RuntimeException( implode( ' ', Warnings::texts() ) );
 		}
 	}

@@ -1,6 +1,6 @@
 <?php
 /**
- * The sentences of the order notes.
+ * The sentences of the order notes, and the language and the times that they are written in.
  *
  * @package Mailqueue
  */

@@ -9,6 +9,8 @@ declare( strict_types = 1 );
 
 namespace Mailqueue\Admin;
 
+use Mailqueue\Site;
+
 final class Installation {
 	public static function register(): void {
 		add_filter( 'plugin_action_links_' . plugin_basename( MAILQUEUE_PLUGIN_FILE ), self::add_link( ... ) );
@@ -20,7 +22,7 @@ final class Installation {
 		return array( 'mailqueue' => sprintf( '<a href="%s">%s</a>', esc_url( Page::url() ), esc_html__( 'Status', 'mailqueue' ) ) ) + $links;
 	}
 
-	/** An upload while the plugin was inactive can still have made one. */
+	/** A renamed zip makes one if it is uploaded while the plugin is inactive, when none of this code runs. */
 	private static function mark_second_copy( mixed $notes, mixed $file, mixed $headers = array() ): mixed {
 		if ( 'mailqueue' === ( $headers['TextDomain'] ?? '' ) && plugin_basename( MAILQUEUE_PLUGIN_FILE ) !== $file ) {
 			$notes[] = '<strong>' . esc_html__( 'This is a second copy, which is not used. Keep only one.', 'mailqueue' ) . '</strong>';
@@ -38,7 +40,7 @@ final class Installation {
 			return $source;
 		}
 		$folder = dirname( plugin_basename( MAILQUEUE_PLUGIN_FILE ) );
-		if ( ! in_array( WP_PLUGIN_DIR . "/$folder/mailqueue.php", array( ...wp_get_active_and_valid_plugins(), ...( is_multisite() ? wp_get_active_network_plugins() : array() ) ), true ) ) {
+		if ( ! in_array( WP_PLUGIN_DIR . "/$folder/mailqueue.php", Site::plugin_files(), true ) ) {
 			return new \WP_Error( 'mailqueue_must_use', __( 'The mail queue is installed as a must-use plugin. To upgrade it, unpack the zip over the old files in wp-content/mu-plugins/.', 'mailqueue' ) );
 		}
 		// It ends up inside the unpacked folder, which WordPress deletes afterwards.

@@ -26,7 +26,7 @@ final class Burst {
 	/** @var string[] The ids of the mails that were stored before they proved to be a burst. */
 	private array $early = array();
 
-	/** This request's mails that are counted together under a name. */
+	/** The count that this request keeps under a name. */
 	public static function of( string $name ): self {
 		static $all            = array();
 		return $all[ $name ] ??= new self();
@@ -41,7 +41,7 @@ final class Burst {
 		return true;
 	}
 
-	/** Has these stored mails marked, should a burst follow them. */
+	/** If a burst follows these stored mails, they are marked as part of it. */
 	public function remember( array $ids ): void {
 		array_push( $this->early, ...$ids );
 	}

@@ -10,6 +10,7 @@ declare( strict_types = 1 );
 namespace Mailqueue\Capture;
 
 use Mailqueue\Kinds;
+use Mailqueue\Site;
 
 final class Origin {
 	private const FRAMES = 24;
@@ -86,8 +87,7 @@ final class Origin {
 	}
 
 	private static function plugin_name( string $slug ): string {
-		$network = is_multisite() ? wp_get_active_network_plugins() : array();
-		foreach ( array( ...wp_get_active_and_valid_plugins(), ...$network, ...wp_get_mu_plugins() ) as $file ) {
+		foreach ( array( ...Site::plugin_files(), ...wp_get_mu_plugins() ) as $file ) {
 			if ( self::slug( plugin_basename( $file ) ) === $slug ) {
 				return get_file_data( $file, array( 'Plugin Name' ) )[0] ?: $slug;
 			}

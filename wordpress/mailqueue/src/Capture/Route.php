@@ -34,7 +34,8 @@ final class Route {
 	}
 
 	private function __construct( private readonly array $facts, private readonly string $handling ) {
-		// Other mail is counted by kind, so that a checkout's stock alerts do not make a burst of its confirmation.
+		// All kinds that queue their bursts share one count. Each other kind has its own, so that a
+		// checkout's stock alerts do not make a burst of its confirmation.
 		$this->burst       = Burst::of( Policy::BURSTS === $handling ? '' : $facts['kind'] );
 		$this->is_in_burst = $this->burst->add();
 	}

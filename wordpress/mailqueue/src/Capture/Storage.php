@@ -70,19 +70,23 @@ final class Storage {
 		return $is_stored;
 	}
 
-	/** Without the queue, a mail made in a transaction would have gone whatever became of that. */
 	private static function flush(): void {
+		self::undo_rollbacks();
+		Flush::unless_backing_off();
+	}
+
+	/** Without the queue, a mail made in a transaction would have gone whatever became of that. */
+	private static function undo_rollbacks(): void {
 		$lost         = array_flip( array_diff( self::$ids, array_keys( Outbox::by_uuid( self::$ids ) ) ) );
 		$copies       = self::$copies;
 		self::$ids    = array();
 		self::$copies = null;
 		foreach ( $lost ? $copies : array() as $line ) {
 			$mail = json_decode( $line, true );
-			if ( isset( $lost[ $mail['id'] ?? '' ] ) && ! WooCommerceMail::is_untrue( $mail ) ) {
+			if ( isset( $lost[ $mail['id'] ?? '' ] ) && ! WooCommerceMail::is_rolled_back( $mail ) ) {
 				self::insert( $mail );
 			}
 		}
-		Flush::unless_backing_off();
 	}
 
 	/** Running out of memory here would lose a mail that the site could have sent. */

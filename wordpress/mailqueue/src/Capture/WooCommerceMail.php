@@ -12,12 +12,12 @@ namespace Mailqueue\Capture;
 use Mailqueue\Client;
 use Mailqueue\Incidents;
 use Mailqueue\Kinds;
-use Mailqueue\Site;
 use Mailqueue\Truth\Announcement;
+use Mailqueue\Truth\Statuses;
 
 final class WooCommerceMail {
-	/** These are untrue if the change is rolled back. A failed payment has failed either way. */
-	private const REPORTS = array(
+	/** The status that each kind announces. Not `failed`: a payment has failed even if that is rolled back. */
+	private const STATUSES = array(
 		'customer_completed_order'  => 'completed',
 		'customer_cancelled_order'  => 'cancelled',
 		'cancelled_order'           => 'cancelled',
@@ -34,12 +34,10 @@ final class WooCommerceMail {
 		add_filter( 'woocommerce_email_log_enabled', self::silence_sent_note( ... ), PHP_INT_MAX, 3 );
 	}
 
-	/** Whether a mail reports a status that its order does not have. Caches know nothing of a rollback. */
-	public static function is_untrue( array $mail ): bool {
-		global $wpdb;
-		$status = self::REPORTS[ $mail['kind'] ] ?? null;
-		$query  = Site::has_hpos() ? "SELECT status FROM {$wpdb->prefix}wc_orders WHERE id = %d" : "SELECT post_status FROM $wpdb->posts WHERE ID = %d";
-		return $status && isset( $mail['order_id'] ) && "wc-$status" !== $wpdb->get_var( $wpdb->prepare( $query, $mail['order_id'] ) );
+	/** Whether a mail gives its order a status that the database does not have. */
+	public static function is_rolled_back( array $mail ): bool {
+		$status = isset( $mail['order_id'] ) ? self::STATUSES[ $mail['kind'] ] ?? null : null;
+		return $status && array_diff( Statuses::of( Statuses::ORDER, array( $mail['order_id'] ) ), array( $status ) );
 	}
 
 	private static function wrap( mixed $callback, mixed $email = null ): mixed {

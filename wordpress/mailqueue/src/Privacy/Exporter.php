@@ -58,12 +58,12 @@ final class Exporter {
 	private static function in_outbox( string $address ): array {
 		$mails = array();
 		foreach ( Mentions::of( $address ) as $mail ) {
-			$header  = (array) iconv_mime_decode_headers( strstr( Mentions::message( $mail ), "\r\n\r\n", true ), ICONV_MIME_DECODE_CONTINUE_ON_ERROR, 'UTF-8' );
-			$is_hers = 0 === strcasecmp( $mail['customer']['email'] ?? '', $address );
+			$header      = (array) iconv_mime_decode_headers( strstr( Mentions::message( $mail ), "\r\n\r\n", true ), ICONV_MIME_DECODE_CONTINUE_ON_ERROR, 'UTF-8' );
+			$is_customer = 0 === strcasecmp( $mail['customer']['email'] ?? '', $address );
 
 			$mails[ $mail['id'] ] = $mail + array(
 				'subject'       => implode( ' ', (array) ( $header['Subject'] ?? '' ) ),
-				'customer_name' => $is_hers ? $mail['customer']['name'] ?? '' : '',
+				'customer_name' => $is_customer ? $mail['customer']['name'] ?? '' : '',
 				'queued_at'     => $mail['created_at'] ?? null,
 				'state'         => 'pending',
 			);

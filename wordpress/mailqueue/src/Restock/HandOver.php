@@ -17,9 +17,10 @@ use Mailqueue\Site;
 use Mailqueue\Sql;
 
 final class HandOver {
-	private const TOPIC          = 'restock';
-	private const BUDGET_SECONDS = 10;
-	private const MAX_REPORTS    = 2000;
+	private const TOPIC            = 'restock';
+	private const BUDGET_SECONDS   = 10;
+	private const MAX_REPORTS      = 2000;
+	private const ERROR_CHARACTERS = 500;
 
 	/** @var object[] The reports in the request that is under way. */
 	private static array $reported = array();
@@ -79,20 +80,20 @@ final class HandOver {
 	 */
 	private static function attempt( Adapter $adapter, array $event, string $claim ): void {
 		// Written first, so that a product on which PHP dies takes the blame and holds up no other.
-		$epitaph = self::report( $claim, array( $event['id'] ), 'failed', __( 'PHP stopped in the middle of the hand-over.', 'mailqueue' ) );
+		$crash_report = self::report( $claim, array( $event['id'] ), 'failed', __( 'PHP stopped in the middle of the hand-over.', 'mailqueue' ) );
 		// After a fatal error, WordPress's shutdown would run inside the transaction and might commit it.
 		$roll_back = static fn() => $GLOBALS['wpdb']->query( 'ROLLBACK' );
 		add_action( 'shutdown', $roll_back, PHP_INT_MIN );
 		try {
 			Sql::transaction(
-				static function () use ( $adapter, $event, $claim, $epitaph ): void {
+				static function () use ( $adapter, $event, $claim, $crash_report ): void {
 					$result = Delivery::make( $adapter, $event );
-					Reports::remove( $epitaph );
+					Reports::remove( $crash_report );
 					self::report( $claim, array( $event['id'] ), $result );
 				}
 			);
 		} catch ( \Throwable $error ) {
-			Reports::remove( $epitaph );
+			Reports::remove( $crash_report );
 			self::report( $claim, array( $event['id'] ), 'failed', $error->getMessage() );
 		}
 		remove_action( 'shutdown', $roll_back, PHP_INT_MIN );
@@ -101,7 +102,7 @@ final class HandOver {
 	/** Returns the report as Reports::remove() takes it. */
 	private static function report( string $claim, array $ids, string $result, string $error = '' ): array {
 		global $wpdb;
-		$error = mb_substr( $error, 0, 500 );
+		$error = mb_substr( $error, 0, self::ERROR_CHARACTERS );
 		Reports::add( self::TOPIC, compact( 'claim', 'ids', 'result', 'error' ) );
 		// Reports::add() leaves $wpdb->insert_id as it was.
 		return array( array( 'id' => $wpdb->get_var( 'SELECT LAST_INSERT_ID()' ) ) );

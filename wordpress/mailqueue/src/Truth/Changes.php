@@ -66,11 +66,12 @@ final class Changes {
 		}
 	}
 
-	/** @return int[] A new mail that tells of its own change is no news, and so costs no request. */
+	/** @return int[] Those with waiting mail. A change is left out if it made that mail itself, which saves a request. */
 	private static function that_matter( string $type, array $ids ): array {
-		$mails = array_filter( self::waiting( $type, $ids ), static fn( object $mail ) => in_array( $mail->about['id'] ?? 0, $ids, true ) );
-		$now   = $mails ? Statuses::of( $type, $ids ) : array();
-		$found = array();
+		$changed = array_flip( $ids );
+		$mails   = array_filter( self::waiting( $type, $ids ), static fn( object $mail ) => isset( $changed[ $mail->about['id'] ?? 0 ] ) );
+		$now     = $mails ? Statuses::of( $type, $ids ) : array();
+		$found   = array();
 		foreach ( $mails as $mail ) {
 			$is_new = Outbox::WAITING === $mail->state && $mail->created_at >= (int) ( $_SERVER['REQUEST_TIME'] ?? 0 );
 			if ( ! $is_new || ( $now[ $mail->about['id'] ] ?? null ) !== $mail->about['state'] ) {

@@ -22,6 +22,7 @@ final class Reporter {
 
 	private const ROWS_A_REQUEST    = 10;
 	private const LOCK_WAIT_SECONDS = 5;
+	private const STATUS_CHARACTERS = 64;
 
 	/** The products last reported as sold out. */
 	private const OPTION = 'mailqueue_sold_out';
@@ -54,22 +55,30 @@ final class Reporter {
 			self::LOCK_WAIT_SECONDS,
 			static function (): void {
 				self::post();
-				// An import refills a product with no hook, and its mail would wait on. One that was deleted is not back.
-				$ids  = Option::get( self::OPTION );
-				$back = $ids ? array_diff( Statuses::of( Statuses::PRODUCT, $ids ), array( Statuses::SOLD_OUT, Statuses::UNKNOWN ) ) : array();
-				foreach ( array_chunk( $back, self::IDS_A_ROW * self::ROWS_A_REQUEST, true ) as $chunk ) {
-					self::tell( Statuses::PRODUCT, $chunk );
-				}
+				self::post_refills();
 			}
 		);
 	}
 
+	/** An import refills a product with no hook, and its mail would wait on. A deleted one is not back. */
+	private static function post_refills(): void {
+		$ids      = Option::get( self::OPTION );
+		$statuses = $ids ? Statuses::of( Statuses::PRODUCT, $ids ) : array();
+		$back     = array_diff( $statuses, array( Statuses::SOLD_OUT, Statuses::UNKNOWN ) );
+		foreach ( array_chunk( $back, self::IDS_A_ROW * self::ROWS_A_REQUEST, true ) as $chunk ) {
+			self::tell( Statuses::PRODUCT, $chunk );
+		}
+	}
+
 	/** @param array<int, string> $statuses By id. */
 	private static function tell( string $type, array $statuses ): void {
-		$data = array(
-			"{$type}s" => array_map( static fn( int $id, string $status ) => compact( 'id' ) + array( 'status' => mb_substr( $status, 0, 64 ) ), array_keys( $statuses ), $statuses ),
-			'now'      => gmdate( DATE_ATOM ),
-		);
+		$data = array( 'now' => gmdate( DATE_ATOM ) );
+		foreach ( $statuses as $id => $status ) {
+			$data[ "{$type}s" ][] = array(
+				'id'     => $id,
+				'status' => mb_substr( $status, 0, self::STATUS_CHARACTERS ),
+			);
+		}
 		try {
 			Client::post( "$type.status", (string) wp_json_encode( $data ) );
 		} catch ( Failure $failure ) {
