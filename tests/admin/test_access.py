@@ -5,7 +5,7 @@ from django.contrib.auth.models import Group, User
 from django.test import Client
 
 from mailqueue import permissions
-from mailqueue.admin import site
+from mailqueue.admin.urls import site
 from mailqueue.models import Kind, LogEntry, Mail, QueueState, State
 from tests.admin.pages import (
     ACCOUNTS,

@@ -7,7 +7,7 @@ import pytest
 from django.utils.translation import trans_real
 
 from mailqueue.accounts.presets import PRESETS
-from mailqueue.admin import site
+from mailqueue.admin.urls import site
 from tests.admin import busy_shop, tour
 
 WORD = re.compile(r"[^\W\d_]{2,}")

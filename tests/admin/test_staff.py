@@ -2,10 +2,12 @@
 
 import pytest
 from django.contrib.auth.models import User
+from django.contrib.sessions.models import Session
 from django.core.management import call_command
 from django.test import Client
 
 from mailqueue import permissions
+from mailqueue.queue import retention
 from tests.admin.pages import LOG, STAFF, listed, submit
 
 PASSWORD = "correct horse battery"
@@ -119,3 +121,21 @@ def test_the_commands_for_users_write_to_the_log(admin_client, monkeypatch):
     ]
     assert all(line.actor.endswith("(shell)") for line in lines)
     assert try_password("petra", PASSWORD) == 302
+
+
+def test_a_stored_session_key_logs_nobody_in(admin_client):
+    cookie, reader = admin_client.cookies["sessionid"].value, Client()
+    reader.cookies["sessionid"] = Session.objects.get().session_key
+    assert reader.get("/admin/").status_code == 302
+    assert admin_client.get("/admin/").status_code == 200
+
+    admin_client.post("/admin/logout/")
+    reader.cookies["sessionid"] = cookie
+    assert reader.get("/admin/").status_code == 302
+    assert not Session.objects.exists()
+
+
+def test_the_sweep_deletes_only_expired_sessions(viewer, operator):
+    Session.objects.filter(pk=Session.objects.first().pk).update(expire_date="2020-01-01T00:00Z")
+    retention.sweep()
+    assert Session.objects.count() == 1
