@@ -13,7 +13,7 @@ class Blame(Enum):
 
 @dataclass(frozen=True)
 class Evidence:
-    # The reply is 5xx, or there was none after the body.
+    # The reply is 5xx, or there was none after the body, and the mail need not outlast a limit.
     is_final: bool
     # The server accepted another address, in this transaction, right after refusing this one.
     singled_out: bool = False

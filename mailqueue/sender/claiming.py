@@ -143,7 +143,8 @@ class Claimer:
                 # No mail is left to probe with, and no spare would send the next one. The streak
                 # stays, so the next refusal holds the account again.
                 account.clear_hold()
-        if not account.is_being_refused:
+        goes_on = account.claimed or (soonest and soonest - self.now < BACKLOG_GAP)
+        if not (goes_on or account.is_being_refused):
             account.forget_cycles()
         times = [soonest]
         if account in self.routes.spares:

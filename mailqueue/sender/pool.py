@@ -139,8 +139,9 @@ class Pool:
             self.must_look |= self.step.held
         elif len(channel.result.acceptances) == claim.mail.unsent:
             self.is_proved = True
-            # It may have ended a hold, or cleared other mail of suspicion.
-            self.must_look |= claim.account.is_being_refused or bool(claim.mail.reply)
+            # It may have ended a hold or a slowed backlog, or cleared other mail of suspicion.
+            was_wary = claim.account.is_being_refused or claim.account.last_cycle_sent
+            self.must_look |= bool(was_wary or claim.mail.reply)
         else:
             self.must_look = True
             if channel.may_be_one_too_many:
