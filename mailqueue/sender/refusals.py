@@ -105,7 +105,7 @@ def must_outlast_limit(account: Account, reply: Reply, now: datetime) -> bool:
     """
     if not control.could_be_limit(reply):
         return False
-    alike = Mail.objects.filter(account=account, reply__startswith=reply.code)
+    alike = Mail.objects.filter(account=account, reply__startswith=str(reply.code))
     return hints.speaks_of_limit(reply) or (
         alike.failed_since(now - HOPELESS_AFTER)[MANY_MAILS - 2 :].exists()
         and not alike.refused().filter(reason="deferred").exists()
