@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.upgrade.test_released import RELEASED, load
+from tests.upgrade.dumps import RELEASED, load
 
 pytestmark = pytest.mark.only_on("mariadb")
 
