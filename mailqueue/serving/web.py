@@ -1,6 +1,7 @@
 """Runs gunicorn on a socket that the supervisor holds, so that a restart refuses nobody."""
 
 import ctypes
+import gc
 import math
 import os
 import socket
@@ -18,10 +19,24 @@ from mailqueue.serving import lookout
 
 # A client that sends or takes nothing for this long is dropped.
 SILENT_CLIENT_SECONDS = 30
+FEW_CLIENTS = 8
 M_MMAP_THRESHOLD, M_ARENA_MAX = -3, -8  # of malloc.h
 
 
 class Worker(ThreadWorker):
+    was_crowded = False
+
+    def notify(self) -> None:
+        """After a burst, let its threads end. Each would keep its memory for good."""
+        super().notify()
+        self.was_crowded |= self.nr_conns > FEW_CLIENTS
+        if self.was_crowded and not self.nr_conns:
+            self.tpool.shutdown()
+            self.tpool, self.was_crowded = self.get_thread_pool(), False
+            gc.collect()
+            with suppress(AttributeError):
+                ctypes.CDLL(None).malloc_trim(0)
+
     def handle(self, conn: Any) -> Any:
         """Hear a client out before closing: most read no refusal until they have sent it all.
 
