@@ -1,5 +1,7 @@
 """Erasing one person, on their request."""
 
+from collections.abc import Iterator
+
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -67,10 +69,25 @@ def erase_found(request: HttpRequest, person: Person, keys: set[int]) -> HttpRes
         "Their mail, log lines, and the shop's own mail about their orders are deleted for good."
         " Their waiting mail will not be sent."
     )
-    notes = [found % counted(count), note]
-    if shop_holds_mail():
-        notes.append(_("Mail that the shop has not handed over yet is erased at its next sync."))
+    notes = [found % counted(count), note, *exceptions(person)]
     return confirmation(request, question, *notes, button=_("Erase"), back=back, count=count)
+
+
+def exceptions(person: Person) -> Iterator[str]:
+    """What the count leaves out."""
+    if count := len(person.blind_copies):
+        yield ngettext(
+            "The address is also taken off %(count)s waiting mail, which still goes to others.",
+            "The address is also taken off %(count)s waiting mails, which still go to others.",
+            count,
+        ) % counted(count)
+    if person.is_the_shop:
+        yield _(
+            "This is the shop's own address. Mail to it alone is deleted, also about other people's"
+            " orders. Mail that goes to others stays, and still gives the address."
+        )
+    elif shop_holds_mail():
+        yield _("Mail that the shop has not handed over yet is erased at its next sync.")
 
 
 def carry_out(request: HttpRequest, person: Person, keys: set[int]) -> None:

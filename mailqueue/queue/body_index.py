@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from datetime import timedelta
 
 from mailqueue import clock
-from mailqueue.models import Mail, MailQuerySet
+from mailqueue.models import Mail, MailQuerySet, QueueState
 from mailqueue.models.search import WordBlock
 from mailqueue.queue import bodies, clues, word_index, words
 
@@ -51,9 +51,10 @@ def build(start: int) -> None:
     packed = words.pack(
         ((key, text if len(text) <= MAX_CLUES_LENGTH else TOO_MANY) for key, text in texts), start
     )
-    # If a mail was erased meanwhile, its clues are not written back.
-    if mails.count() == count:
-        WordBlock.objects.filter(start=start).update(clues=packed, has_clues=True)
+    # If a mail was erased meanwhile, its clues are not written back. Erasing takes this lock too.
+    with QueueState.locked():
+        if mails.count() == count:
+            WordBlock.objects.filter(start=start).update(clues=packed, has_clues=True)
 
 
 def mails_of(start: int) -> MailQuerySet:

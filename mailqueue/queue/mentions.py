@@ -31,7 +31,7 @@ class Search:
             return keys
         if not body_index.refresh(self.deadline - time.monotonic()):
             raise OutOfTime
-        keys |= person.with_copies | self.in_subjects()
+        keys |= (person.with_copies - person.blind_copies) | self.in_subjects()
         keys |= self.in_bodies(known=keys)
         names = {name for mails in self.batches(keys) for name in person.names(mails)}
         keys |= self.at_their_street(names, known=keys)

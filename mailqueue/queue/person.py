@@ -6,14 +6,10 @@ from functools import cached_property
 from django.db.models import Q
 
 from mailqueue import addresses, mime
-from mailqueue.models import Mail, MailQuerySet, Recipient
+from mailqueue.models import Mail, MailQuerySet, Recipient, State
+from mailqueue.models.log import Entry
 from mailqueue.models.search import Customer
-from mailqueue.queue import bodies, mail_sets
-
-SAMPLE_MAILS = 1000
-SAMPLE_BODIES = 50
-# Fewer could all have sent gifts to one person.
-FEWEST_CUSTOMERS_OF_A_FOOTER = 5
+from mailqueue.queue import bodies, mail_sets, shop_address
 
 
 class Person:
@@ -26,6 +22,9 @@ class Person:
 
     def is_(self, address: str) -> bool:
         return address.lower() in self.spellings
+
+    def is_named_in(self, line: Entry) -> bool:
+        return bool(self.mention.search(f"{line.reply} {line.values}"))
 
     @cached_property
     def received(self) -> set[int]:
@@ -41,10 +40,26 @@ class Person:
         """Mail that staff sent on to a corrected address is theirs under each address it had."""
         return mail_sets.with_copies_and_originals(self.received)
 
+    @cached_property
+    def blind_copies(self) -> set[int]:
+        """Mail that others still wait for, and that names the person on its envelope alone."""
+        if self.is_the_shop:
+            return set()
+        return {
+            key
+            for mails in bodies.in_batches(self.received - self.as_customer.keys())
+            for key, text in bodies.texts(Mail.objects.filter(pk__in=self.others_await(mails)))
+            if not self.mention.search(text)
+        }
+
+    def others_await(self, mails: MailQuerySet) -> set[int]:
+        unsent = Recipient.objects.filter(mail__in=mails.waiting(), state=State.PENDING)
+        return {key for key, to in unsent.values_list("mail", "address") if not self.is_(to)}
+
     def addressed(self) -> set[int]:
-        """Those that they received, but for customers' mail of which the shop gets a copy."""
+        """Those that they received, but for other people's mail of which they get a copy."""
         if not self.is_the_shop:
-            return self.received
+            return self.received - self.blind_copies
         shared = Mail.objects.filter(recipient_count__gt=1).values_list("pk", flat=True)
         return self.received - set(shared)
 
@@ -71,23 +86,8 @@ class Person:
     @cached_property
     def is_the_shop(self) -> bool:
         """Its own address is at the foot of all its mail, and erasing that would lose orders."""
-        newest = Mail.objects.order_by("-pk")
-        # Asked for by kind, since one bulk can be all of the newest mail.
-        new_orders = newest.filter(kind="new_order").values_list("pk", flat=True)[:SAMPLE_MAILS]
-        senders = newest.values_list("sender", "kind", "order_id")[:SAMPLE_MAILS]
         return (
-            not self.received.isdisjoint(new_orders)
-            or any(
-                self.is_(sender) and (order_id or kind.startswith("customer_"))
-                for sender, kind, order_id in senders
-            )
-            or self.is_in_the_footer()
+            shop_address.gets_new_orders(self.received)
+            or shop_address.sends_order_mail(self.spellings)
+            or shop_address.is_in_the_footer(self.mention)
         )
-
-    def is_in_the_footer(self) -> bool:
-        """Whether the address is in the mail of most of the latest customers."""
-        newest = Customer.objects.exclude(email="").order_by("-pk").values_list("mail", "email")
-        emails = dict(newest[:SAMPLE_BODIES])
-        texts = bodies.texts(Mail.objects.filter(pk__in=emails))
-        count = len({emails[key] for key, text in texts if self.mention.search(text)})
-        return count >= max(FEWEST_CUSTOMERS_OF_A_FOOTER, len(set(emails.values())) / 2)

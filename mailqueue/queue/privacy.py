@@ -6,9 +6,9 @@ from typing import Any
 from django.db.models import Q
 
 from mailqueue import database, log
-from mailqueue.models import LogEntry, QueueState, Shop, State
+from mailqueue.models import LogEntry, QueueState, Recipient, Shop, State
 from mailqueue.models.search import Customer
-from mailqueue.queue import claims, dead_addresses, finishing, mentions
+from mailqueue.queue import blind_copies, claims, dead_addresses, finishing, mentions
 from mailqueue.queue.bodies import in_batches, plain_text
 from mailqueue.queue.person import Person
 
@@ -35,7 +35,8 @@ def tell_the_shop(person: Person) -> None:
 
 def delete(person: Person, keys: set[int], actor: str) -> int:
     """Delete these mails, and all else that names the person."""
-    lines = log_lines(person, keys)
+    keys = keys | blind_copies.take_off(person)
+    lines, addresses = log_lines(person, keys), all_addresses(person)
     with QueueState.locked() as queue:
         for account in queue.accounts.values():
             account.hold_reply = person.mention.sub("…", account.hold_reply)
@@ -49,10 +50,20 @@ def delete(person: Person, keys: set[int], actor: str) -> int:
             count += finishing.delete(mails)
     for line in lines:
         LogEntry.objects.filter(pk=line.pk).delete()
-    dead_addresses.forget(person.address)
-    if count or lines:
+    for address in addresses:
+        dead_addresses.forget(address)
+    if count or lines or person.blind_copies:
         log.info("person_erased", actor=actor, count=count)
     return count
+
+
+def all_addresses(person: Person) -> set[str]:
+    """With those that they mistyped, which give their name as plainly."""
+    found = {person.address}
+    for mails in in_batches(set() if person.is_the_shop else person.with_copies):
+        alone = Recipient.objects.filter(mail__in=mails.filter(recipient_count=1))
+        found.update(alone.values_list("address", flat=True))
+    return found
 
 
 def log_lines(person: Person, keys: set[int]) -> list[LogEntry]:
@@ -63,19 +74,20 @@ def log_lines(person: Person, keys: set[int]) -> list[LogEntry]:
         line
         for batch in database.batches(similar)
         for line in LogEntry.objects.filter(pk__in=batch)
-        if line.mail_id not in keys and person.mention.search(f"{line.reply} {line.values}")
+        if line.mail_id not in keys and person.is_named_in(line)
     ]
 
 
 def has_traces(person: Person) -> bool:
-    """Whether there is anything to erase besides mail."""
-    return bool(dead_addresses.rows_of(person.address) or log_lines(person, set()))
+    """Whether there is anything to erase besides whole mails."""
+    dead = dead_addresses.rows_of(person.address)
+    return bool(person.blind_copies or dead or log_lines(person, set()))
 
 
 def export(address: str) -> dict[str, Any]:
     """What the queue holds about the person, fit for JSON. Raises ValueError or OutOfTime."""
     person = Person(address)
-    keys = mentions.mails(person, SECONDS_IN_A_REQUEST)
+    keys = mentions.mails(person, SECONDS_IN_A_REQUEST) | person.blind_copies
     dead = dead_addresses.rows_of(person.address)
     return {
         "mails": list(exported_mails(person, keys)),

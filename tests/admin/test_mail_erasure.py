@@ -9,7 +9,7 @@ from django.apps import apps
 from mailqueue import log
 from mailqueue.models import Mail, Shop, State
 from mailqueue.models.search import ErasureRequest, WordBlock
-from mailqueue.queue import body_index, copies, dead_addresses, erasure_requests, person, privacy
+from mailqueue.queue import body_index, copies, dead_addresses, erasure_requests, privacy
 from tests.admin.pages import confirm, words
 from tests.support.commands import run
 from tests.support.factories import MailFactory
@@ -150,7 +150,7 @@ def test_erasing_the_shops_own_address_loses_no_customers_mail(post, address):
 
 @pytest.mark.only_on("sqlite")
 def test_a_bulk_does_not_hide_which_address_is_the_shops(db, monkeypatch):
-    monkeypatch.setattr(person, "SAMPLE_MAILS", 1)
+    monkeypatch.setattr("mailqueue.queue.shop_address.SAMPLE_MAILS", 1)
     to_shop("New order")
     MailFactory(message=message(body=f"Ask {SHOP}"))
     assert privacy.erase(SHOP) == 1

@@ -22,5 +22,11 @@ class Command(QueueCommand):
         except ValueError as error:
             raise UsageError(error) from None
         is_known = (keys := mentions.mails(person)) or privacy.has_traces(person)
-        count = privacy.erase(address, self.actor, keys)
-        self.stdout.write(f"Mails erased: {count}.{'' if is_known else ' Nothing was found.'}")
+        said = [f"Mails erased: {privacy.erase(address, self.actor, keys)}."]
+        if person.blind_copies:
+            said.append(f"Taken off waiting mails to others: {len(person.blind_copies)}.")
+        if person.is_the_shop:
+            said.append("This is the shop's own address, so other people's mail still gives it.")
+        elif not is_known:
+            said.append("Nothing was found.")
+        self.stdout.write(" ".join(said))
