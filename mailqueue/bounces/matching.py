@@ -22,9 +22,8 @@ def take_notice(data: bytes) -> Result:
     # A message can be nested too deeply to parse.
     with suppress(RecursionError):
         for mail in mails_with(notice.message_id(), notice.recipients()):
-            reports = (notice.report_on(to.address) for to in mail.recipients.all())
-            if found := [report for report in reports if report]:
-                return effects.apply(mail.pk, found)
+            if reports := notice.reports_on([to.address for to in mail.recipients.all()]):
+                return effects.apply(mail.pk, reports)
     return Result.NOT_OURS
 
 

@@ -46,6 +46,13 @@ class Notice:
     def recipients(self) -> list[str]:
         return " ".join(self.recognised).split()[: limits.MAX_RECIPIENTS]
 
+    def reports_on(self, recipients: list[str]) -> list[Report]:
+        """Its text may greet or list other recipients than those that its statuses name."""
+        in_statuses = " ".join(map(statuses.named_in, self.blocks))
+        named = [to for to in recipients if addresses.mention([to]).search(in_statuses)]
+        is_settled = named and len(self.blocks) == 1
+        return list(filter(None, map(self.report_on, named if is_settled else recipients)))
+
     def report_on(self, address: str) -> Report | None:
         """What it says of this recipient, if anything."""
         mention = addresses.mention([address])
@@ -88,7 +95,10 @@ class Notice:
 
     @cached_property
     def blocks(self) -> list[Message]:
-        return statuses.blocks(self.message)
+        """Failures first, since a report can also give a recipient's earlier delay."""
+        return sorted(
+            statuses.blocks(self.message), key=lambda b: statuses.event_of(b) != Event.FAILED
+        )
 
     @cached_property
     def recognised(self) -> tuple[str, str]:
