@@ -8,12 +8,13 @@ from django.db.models import Q
 from mailqueue import database, log
 from mailqueue.models import LogEntry, QueueState, Recipient, Shop, State
 from mailqueue.models.search import Customer
-from mailqueue.queue import blind_copies, claims, dead_addresses, finishing, mentions
+from mailqueue.queue import blind_copies, claims, dead_addresses, finishing, mentions, word_index
 from mailqueue.queue.bodies import in_batches, plain_text
 from mailqueue.queue.person import Person
 
 # A browser or the plugin waits for the answer, and the plugin for 15 seconds at most.
 SECONDS_IN_A_REQUEST = 8
+SECONDS_TO_INDEX_AGAIN = 0.5
 
 
 def erase(address: str, actor: str = "", keys: set[int] | None = None) -> int:
@@ -52,6 +53,8 @@ def delete(person: Person, keys: set[int], actor: str) -> int:
         LogEntry.objects.filter(pk=line.pk).delete()
     for address in addresses:
         dead_addresses.forget(address)
+    # Or the next search would wait for this.
+    word_index.refresh(SECONDS_TO_INDEX_AGAIN)
     if count or lines or person.blind_copies:
         log.info("person_erased", actor=actor, count=count)
     return count

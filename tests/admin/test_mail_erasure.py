@@ -55,6 +55,7 @@ def test_all_mail_that_names_her_goes_and_the_count_is_true(admin_client, clock)
     assert "Mails deleted: 7." in words(confirm(admin_client, question))
     assert list(Mail.objects.order_by("pk")) == kept
     assert "jana" not in all_that_is_stored()
+    assert not WordBlock.objects.exclude(stale_at=None).exists()
 
 
 def of_another(body, name="Petr Malý", email="petr@example.com", **fields):
