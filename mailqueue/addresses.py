@@ -48,4 +48,4 @@ def spellings(address: str) -> list[str]:
 def mention(texts: Iterable[str]) -> re.Pattern[str]:
     """Finds any of these addresses or names, but not as a part of a longer one."""
     any_text = "|".join(map(re.escape, sorted(texts)))
-    return re.compile(rf"(?<![\w.+-])(?:{any_text})(?![\w-]|\.\w)", re.IGNORECASE)
+    return re.compile(rf"(?<![\w.+-])(?<!\w')(?:{any_text})(?![\w-]|\.\w)", re.IGNORECASE)

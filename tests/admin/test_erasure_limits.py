@@ -115,6 +115,14 @@ def test_a_copy_made_while_her_erasure_is_put_off_goes_too(post, drain, monkeypa
     assert HER not in all_that_is_stored()
 
 
+@pytest.mark.only_on("sqlite")
+def test_an_address_that_ends_like_hers_is_another(db):
+    kept = MailFactory(to="o'neil@example.com")
+    MailFactory(to=SHOP, message=message(to=SHOP, body="Ask 'neil@example.com'."))
+    privacy.erase("neil@example.com")
+    assert list(Mail.objects.all()) == [kept]
+
+
 @pytest.mark.only_on("mariadb")
 @pytest.mark.django_db(transaction=True)
 def test_the_index_does_not_write_back_a_mail_that_is_being_erased():
