@@ -30,6 +30,9 @@ FROM = header("From")
 LAST_DOMAIN = re.compile(rb"@([^\s@<>(),;\"]{1,253})[^@]*\Z")
 COMMENT = re.compile(rb"\([^()<>]*\)")
 BCC = header("Bcc", "Resent-Bcc")
+CC = header("Cc")
+# A quoted name may hold a comma.
+MAILBOX = re.compile(rb'(?:"(?:\\.|[^"\\])*"|[^,])+')
 SIGNATURES = header("DKIM-Signature", "DomainKey-Signature")
 ADDRESSEES = header("To", "Cc", "Bcc", "Resent-Bcc")
 
@@ -103,6 +106,16 @@ def replace(pattern: re.Pattern[bytes], replacement: bytes, message: bytes) -> b
 
 def without_bcc(message: bytes) -> bytes:
     return replace(BCC, b"", message)
+
+
+def without_copy_to(message: bytes, mention: re.Pattern[str]) -> bytes:
+    """With no Bcc, and with this address gone from Cc, which a signature covers."""
+    listed = MAILBOX.findall(b",".join(CC.findall(head(message))))
+    others = [box.strip() for box in listed if not mention.search(as_text(box))]
+    if len(others) < len(listed):
+        cc = b"Cc: %b\r\n" % b",\r\n ".join(others) if others else b""
+        message = cc + replace(SIGNATURES, b"", replace(CC, b"", message))
+    return without_bcc(message)
 
 
 def with_new_message_id(message: bytes, unique: str) -> bytes:

@@ -75,7 +75,7 @@ def erase_found(request: HttpRequest, person: Person, keys: set[int]) -> HttpRes
 
 def exceptions(person: Person) -> Iterator[str]:
     """What the count leaves out."""
-    if count := len(person.blind_copies):
+    if count := len(person.carbon_copies):
         yield ngettext(
             "The address is also taken off %(count)s waiting mail, which still goes to others.",
             "The address is also taken off %(count)s waiting mails, which still go to others.",

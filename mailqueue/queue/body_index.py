@@ -1,6 +1,6 @@
 """Finds the mails whose text may point to a person, without reading a million bodies.
 
-A body never changes, so the clues of a block of mails are packed once, when the block is full.
+Only erasing changes a body, so the clues of a block are packed once, when it is full.
 """
 
 import operator
@@ -46,14 +46,14 @@ def refresh(seconds: float = 60) -> bool:
 
 def build(start: int) -> None:
     mails = mails_of(start)
-    count = mails.count()
+    sizes = dict(mails.values_list("pk", "size"))
     texts = ((key, " ".join(clues.of(text))) for key, text in bodies.texts(mails))
     packed = words.pack(
         ((key, text if len(text) <= MAX_CLUES_LENGTH else TOO_MANY) for key, text in texts), start
     )
-    # If a mail was erased meanwhile, its clues are not written back. Erasing takes this lock too.
+    # The clues of somebody erased meanwhile are not written back. Erasing takes this lock too.
     with QueueState.locked():
-        if mails.count() == count:
+        if dict(mails.values_list("pk", "size")) == sizes:
             WordBlock.objects.filter(start=start).update(clues=packed, has_clues=True)
 
 

@@ -10,7 +10,7 @@ from django.db.models import Max
 
 from mailqueue.models import Mail
 from mailqueue.models.search import ErasureRequest
-from mailqueue.queue import blind_copies, finishing, mail_sets, mentions, privacy
+from mailqueue.queue import carbon_copies, finishing, mail_sets, mentions, privacy
 from mailqueue.queue.bodies import in_batches
 from mailqueue.queue.person import Person
 
@@ -42,7 +42,7 @@ def store(person: Person, keys: set[int], actor: str) -> ErasureRequest:
     request = ErasureRequest.objects.create(
         address=person.address, last_mail=last_mail, actor=actor
     )
-    for mails in in_batches(keys | blind_copies.take_off(person)):
+    for mails in in_batches(keys | carbon_copies.take_off(person)):
         finishing.cancel(mails.pending(), "erased", actor)
     return request
 

@@ -31,8 +31,8 @@ class Search:
             return keys
         if not body_index.refresh(self.deadline - time.monotonic()):
             raise OutOfTime
-        keys |= (person.with_copies - person.blind_copies) | self.in_subjects()
-        keys |= self.in_bodies(known=keys)
+        keys |= (person.with_copies - person.carbon_copies) | self.in_subjects()
+        keys |= self.in_bodies(known=keys | person.carbon_copies)
         names = {name for mails in self.batches(keys) for name in person.names(mails)}
         keys |= self.at_their_street(names, known=keys)
         return keys | self.in_the_same_orders(names, known=keys)

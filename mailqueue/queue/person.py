@@ -41,15 +41,15 @@ class Person:
         return mail_sets.with_copies_and_originals(self.received)
 
     @cached_property
-    def blind_copies(self) -> set[int]:
-        """Mail that others still wait for, and that names the person on its envelope alone."""
+    def carbon_copies(self) -> set[int]:
+        """Mail that others still wait for, and that names the person only as its Cc or Bcc."""
         if self.is_the_shop:
             return set()
         return {
             key
             for mails in bodies.in_batches(self.received - self.as_customer.keys())
-            for key, text in bodies.texts(Mail.objects.filter(pk__in=self.others_await(mails)))
-            if not self.mention.search(text)
+            for key, body in bodies.messages(Mail.objects.filter(pk__in=self.others_await(mails)))
+            if not self.mention.search(bodies.readable(mime.without_copy_to(body, self.mention)))
         }
 
     def others_await(self, mails: MailQuerySet) -> set[int]:
@@ -59,7 +59,7 @@ class Person:
     def addressed(self) -> set[int]:
         """Those that they received, but for other people's mail of which they get a copy."""
         if not self.is_the_shop:
-            return self.received - self.blind_copies
+            return self.received - self.carbon_copies
         shared = Mail.objects.filter(recipient_count__gt=1).values_list("pk", flat=True)
         return self.received - set(shared)
 

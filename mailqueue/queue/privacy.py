@@ -1,15 +1,11 @@
-"""Erases or exports one person. The ledger names nobody, so erasing frees no allowance."""
-
-from collections.abc import Iterator
-from typing import Any
+"""Erases one person. The ledger names nobody, so erasing frees no allowance."""
 
 from django.db.models import Q
 
 from mailqueue import database, log
 from mailqueue.models import LogEntry, QueueState, Recipient, Shop, State
-from mailqueue.models.search import Customer
-from mailqueue.queue import blind_copies, claims, dead_addresses, finishing, mentions, word_index
-from mailqueue.queue.bodies import in_batches, plain_text
+from mailqueue.queue import carbon_copies, claims, dead_addresses, finishing, mentions, word_index
+from mailqueue.queue.bodies import in_batches
 from mailqueue.queue.person import Person
 
 # A browser or the plugin waits for the answer, and the plugin for 15 seconds at most.
@@ -36,7 +32,7 @@ def tell_the_shop(person: Person) -> None:
 
 def delete(person: Person, keys: set[int], actor: str) -> int:
     """Delete these mails, and all else that names the person."""
-    keys = keys | blind_copies.take_off(person)
+    keys = keys | carbon_copies.take_off(person)
     lines, addresses = log_lines(person, keys), all_addresses(person)
     with QueueState.locked() as queue:
         for account in queue.accounts.values():
@@ -55,7 +51,7 @@ def delete(person: Person, keys: set[int], actor: str) -> int:
         dead_addresses.forget(address)
     # Or the next search would wait for this.
     word_index.refresh(SECONDS_TO_INDEX_AGAIN)
-    if count or lines or person.blind_copies:
+    if count or lines or person.carbon_copies:
         log.info("person_erased", actor=actor, count=count)
     return count
 
@@ -84,46 +80,4 @@ def log_lines(person: Person, keys: set[int]) -> list[LogEntry]:
 def has_traces(person: Person) -> bool:
     """Whether there is anything to erase besides whole mails."""
     dead = dead_addresses.rows_of(person.address)
-    return bool(person.blind_copies or dead or log_lines(person, set()))
-
-
-def export(address: str) -> dict[str, Any]:
-    """What the queue holds about the person, fit for JSON. Raises ValueError or OutOfTime."""
-    person = Person(address)
-    keys = mentions.mails(person, SECONDS_IN_A_REQUEST) | person.blind_copies
-    dead = dead_addresses.rows_of(person.address)
-    return {
-        "mails": list(exported_mails(person, keys)),
-        "log": [
-            {"at": line.at.isoformat(timespec="seconds"), "text": str(line), "reply": line.reply}
-            for line in log_lines(person, keys)
-        ],
-        "skipped_until": dead[0].until.isoformat(timespec="seconds") if dead else None,
-    }
-
-
-def exported_mails(person: Person, keys: set[int]) -> Iterator[dict[str, Any]]:
-    """Other recipients are left out, as is the text of mail that did not go to the person.
-
-    Of another customer's mail, such as of a gift to the person, so are the subject and the order.
-    """
-    for mails in in_batches(keys):
-        customers = Customer.objects.filter(mail__in=mails).exclude(email="")
-        of_others = {row.mail_id for row in customers if not person.is_(row.email)}
-        for mail in mails.order_by("pk").prefetch_related("recipients"):
-            own = next((to for to in mail.recipients.all() if person.is_(to.address)), None)
-            is_private = mail.pk in of_others and not own
-            yield {
-                "id": mail.uuid,
-                "subject": "" if is_private else mail.subject,
-                "kind": mail.kind,
-                "order_id": None if is_private else mail.order_id,
-                "customer_name": person.as_customer.get(mail.pk, ""),
-                "is_recipient": bool(own),
-                "state": mail.state,
-                "reason": mail.reason,
-                "reply": own.reply if own else "",
-                "queued_at": mail.queued_at.isoformat(timespec="seconds"),
-                "finished_at": mail.finished_at and mail.finished_at.isoformat(timespec="seconds"),
-                "text": plain_text(mail.message()) if own and not mail.has_login_link else "",
-            }
+    return bool(person.carbon_copies or dead or log_lines(person, set()))

@@ -9,7 +9,8 @@ from mailqueue import schema, tasks
 from mailqueue.intake import enqueue
 from mailqueue.models import QueueState, Shop
 from mailqueue.monitoring import briefing
-from mailqueue.queue import privacy, sold_out
+from mailqueue.queue import sold_out
+from mailqueue.queue.export import export
 from mailqueue.restock import field, handover
 from mailqueue.shop import policy, report, reported, sync
 
@@ -56,7 +57,7 @@ def product_status(data: dict[str, Any]) -> dict[str, Any]:
 def person_export(data: dict[str, Any]) -> dict[str, Any]:
     address = schema.read(data, Person).address
     try:
-        person = privacy.export(address)
+        person = export(address)
     except ValueError:
         # No mail can have been queued to what is not an address.
         person = None

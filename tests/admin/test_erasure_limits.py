@@ -15,6 +15,7 @@ from mailqueue.queue import (
     privacy,
     word_index,
 )
+from mailqueue.queue.export import export
 from tests.admin.pages import confirm, words
 from tests.admin.test_mail_erasure import CUSTOMER, HER, SHOP, SHOP_URL, all_that_is_stored
 from tests.support.commands import run
@@ -51,6 +52,27 @@ def test_waiting_mail_with_a_blind_copy_to_her_still_goes_to_the_others(
     assert HER not in all_that_is_stored()
 
 
+@pytest.mark.parametrize(
+    ("headers", "cc", "is_signed"),
+    [
+        (f"Bcc: {HER}", None, True),
+        (f"Cc: =?UTF-8?B?w5rEjWV0bsOt?= <{HER}>", None, False),
+        (f'Cc: "Nova, Jana" <{HER}>,\r\n "Eva, Mgr." <e@x.cz>', '"Eva, Mgr." <e@x.cz>', False),
+    ],
+)
+def test_a_customers_waiting_mail_goes_without_her_in_its_headers(
+    drain, mail_server, headers, cc, is_signed
+):
+    body = f"DKIM-Signature: v=1\r\n{headers}\r\n".encode() + message(to=OTHERS[0])
+    mail = MailFactory(recipients=[OTHERS[0], HER], message=body)
+    assert privacy.erase(HER) == 0
+    assert b"jana" not in Mail.objects.get(pk=mail.pk).message().lower()
+    drain()
+    assert mail_server.recipients == [OTHERS[0]]
+    arrived = mail_server.received[0].message
+    assert (arrived["Cc"], "DKIM-Signature" in arrived) == (cc, is_signed)
+
+
 def test_a_blind_copy_that_is_being_sent_reaches_the_others_once(drain, clock, mail_server):
     newsletter(HER, *OTHERS)
     claim = claim_one()
@@ -68,7 +90,7 @@ def test_a_blind_copy_that_was_refused_leaves_no_reply_about_her(has_sent, drain
     mail = newsletter(HER, *OTHERS)
     drain()
     assert HER in str(list(mail.timeline.values_list()))
-    assert len(privacy.export(HER)["mails"]) == 1
+    assert len(export(HER)["mails"]) == 1
     privacy.erase(HER)
     assert HER not in all_that_is_stored()
     replies.clear()

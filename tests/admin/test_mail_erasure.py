@@ -10,6 +10,7 @@ from mailqueue import log
 from mailqueue.models import Mail, Shop, State
 from mailqueue.models.search import ErasureRequest, WordBlock
 from mailqueue.queue import body_index, copies, dead_addresses, erasure_requests, privacy
+from mailqueue.queue.export import export
 from tests.admin.pages import confirm, words
 from tests.support.commands import run
 from tests.support.factories import MailFactory
@@ -86,7 +87,7 @@ def test_another_customers_mail_goes_if_it_is_she_whom_it_names(
         body_index.refresh()
         assert WordBlock.objects.filter(has_clues=True).count() >= 5
 
-    exported = privacy.export(HER)["mails"]
+    exported = export(HER)["mails"]
     assert [mail["subject"] for mail in exported] == ["New order"] + [""] * 5
     question = admin_client.post("/admin/erase/", {"address": HER})
     assert "The queue has 6 mails" in words(question)
@@ -213,7 +214,7 @@ def test_the_export_has_her_mail_but_no_login_link_and_nobody_else(db):
     MailFactory(to=HER, kind="customer_reset_password", message=message(body="key=hush"))
     to_shop("Margin: 40%", customer=CUSTOMER)
     MailFactory()
-    exported = json.loads(text := json.dumps(privacy.export(HER)))
+    exported = json.loads(text := json.dumps(export(HER)))
     assert [mail["text"] for mail in exported["mails"]] == ["Děkujeme Jano & spol.", "", ""]
     assert exported["mails"][2]["customer_name"] == "Jana Nová"
     assert "petr" not in text

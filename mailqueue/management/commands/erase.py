@@ -23,8 +23,8 @@ class Command(QueueCommand):
             raise UsageError(error) from None
         is_known = (keys := mentions.mails(person)) or privacy.has_traces(person)
         said = [f"Mails erased: {privacy.erase(address, self.actor, keys)}."]
-        if person.blind_copies:
-            said.append(f"Taken off waiting mails to others: {len(person.blind_copies)}.")
+        if person.carbon_copies:
+            said.append(f"Taken off waiting mails to others: {len(person.carbon_copies)}.")
         if person.is_the_shop:
             said.append("This is the shop's own address, so other people's mail still gives it.")
         elif not is_known:

@@ -1,6 +1,9 @@
-"""Takes a person off waiting mail, such as a newsletter, that others are still to get."""
+"""Takes a person off the Cc and Bcc of waiting mail that others are still to get."""
 
-from mailqueue.models import LogEntry, Mail, QueueState, State
+import zlib
+
+from mailqueue import mime
+from mailqueue.models import BodyChunk, LogEntry, Mail, QueueState, State
 from mailqueue.queue import claims, word_index
 from mailqueue.queue.person import Person
 
@@ -8,7 +11,7 @@ from mailqueue.queue.person import Person
 def take_off(person: Person) -> set[int]:
     """Returns the keys of those that nobody else waits for any more, which are left as they are."""
     unwanted = set()
-    for key in sorted(person.blind_copies):
+    for key in sorted(person.carbon_copies):
         with QueueState.locked() as queue:
             mails = Mail.objects.filter(pk=key)
             if not person.others_await(mails):
@@ -17,9 +20,20 @@ def take_off(person: Person) -> set[int]:
             # Its sender would go on to record what the server says of them.
             for mail in mails.claimed():
                 claims.take_back(queue, mail)
-            remove(person, mails.get())
+            mail = mails.get()
+            replace_body(mail, mime.without_copy_to(mail.message(), person.mention))
+            remove(person, mail)
             word_index.forget([key], queue.now)
     return unwanted
+
+
+def replace_body(mail: Mail, message: bytes) -> None:
+    packed, size = zlib.compress(message), BodyChunk.MAX_BYTES
+    mail.chunks.all().delete()
+    for start in range(0, len(packed), size):
+        mail.chunks.create(data=packed[start : start + size])
+    mail.size = len(message)
+    mail.save(update_fields=["size"])
 
 
 def remove(person: Person, mail: Mail) -> None:
