@@ -120,7 +120,7 @@ def drain(db, clock, mail_server, monkeypatch):
         monkeypatch.setattr(f"mailqueue.sender.{module}.monotonic", clock.monotonic)
     monkeypatch.setattr("mailqueue.sender.pool.LOOK_SECONDS", math.inf)
     monkeypatch.setattr("mailqueue.sender.loop.BEAT_SECONDS", math.inf)
-    monkeypatch.setattr("mailqueue.sender.channel.RECONNECT_SECONDS", 0)
+    monkeypatch.setattr("mailqueue.smtp.connection.RECONNECT_SECONDS", 0)
     # Further connections would make the order of arrival a matter of chance.
     monkeypatch.setattr(Account, "most_connections", lambda account, now: 1)
 

@@ -25,7 +25,7 @@ class Routes:
     def __init__(self, queue: QueueState) -> None:
         self.queue, self.now = queue, queue.now
         self.accounts = list(queue.accounts.values())
-        self.spares = [a for a in self.accounts if a.use in {Use.BACKUP, Use.OVERFLOW}]
+        self.spares = [a for a in self.accounts if a.is_spare]
         self.gates: dict[Account, Gate] = {}
 
     def gate(self, account: Account) -> Gate:

@@ -20,7 +20,8 @@ SHARES: dict[int, int] = {Priority.NORMAL: 90, Priority.LOW: 80}
 IDLE_AFTER = timedelta(seconds=1)
 # A busy one makes up for one slot, or for this long where slots are closer than its transactions.
 CATCH_UP = timedelta(milliseconds=100)
-FEWER_CONNECTIONS_FOR = timedelta(days=1)
+# A connection may have been refused only for the moment.
+FEWER_CONNECTIONS_FOR = timedelta(minutes=15)
 
 
 class Use(models.TextChoices):
@@ -99,6 +100,10 @@ class Account(Connection, TrackRecord):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def is_spare(self) -> bool:
+        return self.use in {Use.BACKUP, Use.OVERFLOW}
 
     def window(self, name: str, priority: int = Priority.HIGH) -> Window:
         """The cap as it applies to mail of this priority."""

@@ -34,6 +34,8 @@ class Claim:
     control: str = ""
     # The mail's first recipient, whether or not in this envelope.
     addressee: str = ""
+    # The name of the account that refused its last try, if any did.
+    refused_by: str = ""
 
     @property
     def is_part_of_refused(self) -> bool:

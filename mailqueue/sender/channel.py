@@ -4,7 +4,7 @@ import threading
 import zlib
 from collections.abc import Callable
 from queue import SimpleQueue
-from time import monotonic, sleep
+from time import monotonic
 
 from mailqueue import crash_points
 from mailqueue.accounts.logins import Lookup
@@ -20,8 +20,6 @@ from mailqueue.smtp.session import Refused
 
 # A claim is trusted for half its life, so that the last bytes leave well before it expires.
 TRUST_SECONDS = claims.LIFE.total_seconds() / 2
-# A server may count a connection that we have just closed for a moment longer.
-RECONNECT_SECONDS = 1
 # A connection that takes longer is still waited for, but staff are told and a backup can step in.
 SILENT_SECONDS = 30
 
@@ -30,9 +28,11 @@ class Channel:
     """While it is busy, only its thread uses the connection. When done, it joins `finished`."""
 
     def __init__(
-        self, connection: Connection, lookup: Lookup, finished: "SimpleQueue[Channel]"
+        self, connection: Connection, lookup: Lookup, finished: "SimpleQueue[Channel]", rank: int
     ) -> None:
         self.connection, self.lookup, self.finished = connection, lookup, finished
+        # How many connections its account had with this one.
+        self.rank = rank
         self.has_login = False
         self.jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         self.is_busy = self.is_called_off = self.is_outdated = self.is_silent = False
@@ -56,9 +56,12 @@ class Channel:
         return self.is_busy and self.seconds > SILENT_SECONDS
 
     @property
-    def may_be_one_too_many(self) -> bool:
-        """Some hosts refuse a further connection only at its first mail."""
-        return self.was_new and any(map(hints.speaks_of_connections, self.result.replies.values()))
+    def had_first_mail_refused(self) -> bool:
+        """With nothing to show that the mail was at fault, or that it may have arrived."""
+        replies = self.result.replies.values()
+        is_open = not any(r.is_doubt or hints.speaks_of_no_such_recipient(r) for r in replies)
+        is_refused = bool(replies) and self.result.passed != Stage.END
+        return self.was_new and is_refused and is_open and not self.result.singled_out
 
     @property
     def has_old_token(self) -> bool:
@@ -87,15 +90,10 @@ class Channel:
         self.connection.server, self.has_login = server, True
 
         def job() -> None:
-            for pause in [0, RECONNECT_SECONDS][: 1 + after_closing]:
-                sleep(pause)
-                try:
-                    self.connection.open()
-                    self.refusal = None
-                except Refused as refused:
-                    self.refusal = None if self.is_called_off else refused.reply
-                if not (self.refusal and self.refusal.stage == Stage.CONNECT):
-                    return
+            try:
+                self.connection.open(after_closing=after_closing)
+            except Refused as refused:
+                self.refusal = None if self.is_called_off else refused.reply
 
         self.start(job)
 
@@ -129,6 +127,12 @@ class Channel:
     def call_off(self) -> None:
         self.is_called_off = True
         self.connection.interrupt()
+
+    def give_up(self) -> None:
+        self.connection.interrupt(even_in_doubt=True)
+        if self.connection.is_opening:
+            # Nothing interrupts that, but a channel that is called off will finish no mail.
+            self.finished.put(self)
 
     def end(self) -> None:
         if not self.is_busy:

@@ -191,11 +191,15 @@ class Claimer:
             if opening.at > now or (taken and account.next_slot(now) > now + SAME_MOMENT):
                 break
             good = good if opening.size > 1 else ""
-            if mail.account_id != account.pk:
+            last = claims.account_of(self.queue, mail)
+            refused_by = last.name if mail.refused_at else ""
+            if last != account:
                 mail.refused_at = None
             addresses = addresses[: opening.size - bool(good)]
             addressee = recipients[mail.pk][0].address
-            taken.append(Claim(mail, addresses, account, now, bodies[mail.pk], good, addressee))
+            taken.append(
+                Claim(mail, addresses, account, now, bodies[mail.pk], good, addressee, refused_by)
+            )
             account.claimed += taken[-1].size
             account.take_slot(now, len(addresses))
         claims.store(self.queue, taken)

@@ -25,15 +25,16 @@ def follow_hold(account: Account, now: datetime) -> None:
 
 
 def note_relenting(account: Account, mail: Mail, now: datetime) -> None:
-    """The server took a mail that it had refused, so that code is no proof against any mail."""
+    """A mail that the account had refused has passed, so that code is no proof against any."""
     code = code_of(mail.reply)
-    is_news = not account.has_relented(code, now)
     if not mail.unexplained_since:
         # A control had blamed it. After a 4xx, or only once, that is no contradiction.
         if not (code >= 500 and mail.reason == "deferred"):
             return
-        is_news |= not account.has_doubted_control(now)
         account.control_doubted_at = now
+    doubted_at, relented_at = account.control_doubted_at, account.relented_at
+    is_newly_doubted = doubted_at and relented_at and doubted_at > relented_at
+    is_news = is_newly_doubted or not account.has_relented(code, now)
     account.relented_code, account.relented_at = code, now
     if is_news:
         requeue_failed(account, code, now)

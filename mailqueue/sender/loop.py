@@ -99,6 +99,9 @@ class Sender:
         """Once time is up: others go on while one is slow, and a slow connection gets its mail."""
         pools = list(self.pools.values())
         slow = {pool for pool in pools for channel in pool.busy if channel.seconds > SLOW_SECONDS}
+        if any(channel.is_stuck for channel in self.channels):
+            # It may take ten minutes more, and no new run begins until it ends.
+            return pools
         return [
             pool
             for pool in pools
@@ -156,6 +159,8 @@ class Sender:
     def pause(self, seconds: float) -> None:
         """Wait that long at most, and record the attempts that have ended."""
         done = self.gather(max(0, min(seconds, TICK_SECONDS)))
+        for pool in self.pools.values():
+            pool.excuse_extra(done)
         if attempts := [(channel.claim, channel.result) for channel in done if channel.claim]:
             # Nothing may undo the server's 250, so this waits for the database as long as it takes.
             self.sent += outages.persistently(partial(results.record, attempts))
@@ -182,7 +187,7 @@ class Sender:
         while claiming := [channel for channel in self.channels if channel.claim]:
             if self.stopped_by and monotonic() > deadline:
                 for channel in claiming:
-                    channel.connection.interrupt(even_in_doubt=True)
+                    channel.give_up()
             with contextlib.suppress(*outages.Unavailable):
                 self.keep_alive()
             self.pause(TICK_SECONDS)

@@ -1,6 +1,7 @@
 """One account's connections: one, and more only while one cannot fill the cap."""
 
 import math
+from collections.abc import Collection
 from functools import partial
 from queue import SimpleQueue
 from time import monotonic
@@ -9,10 +10,11 @@ from mailqueue import crash_points, outages
 from mailqueue.accounts import logins
 from mailqueue.models import Account, Stage
 from mailqueue.sender import claiming, sessions
-from mailqueue.sender.channel import RECONNECT_SECONDS, Channel
+from mailqueue.sender.channel import Channel
 from mailqueue.sender.claiming import Step
 from mailqueue.smtp import own_name
-from mailqueue.smtp.connection import Connection
+from mailqueue.smtp.connection import RECONNECT_SECONDS, Connection
+from mailqueue.smtp.envelope import Result
 from mailqueue.smtp.replies import Reply
 
 CONNECT_AHEAD_SECONDS = 1
@@ -21,6 +23,8 @@ KEEP_IDLE_SECONDS = 60
 LOOK_SECONDS = 30
 # Once every connection that the account may have has been this long over its mail, it is held.
 JAMMED_SECONDS = 60
+# If the password has just been changed, each of these is a wrong one.
+LOGINS_AT_ONCE = 3
 
 
 class Pool:
@@ -32,8 +36,9 @@ class Pool:
         # The last step, and when its wait is over. `must_look` says that it is out of date.
         self.step, self.open_at, self.must_look = Step(), math.inf, True
         self.looked_at = self.closed_at = -math.inf
-        # Until a mail has passed, a second connection could only repeat a wrong login.
-        self.is_proved = False
+        # The highest rank of a connection on which mail has passed. Until any has, a second
+        # connection could only repeat a wrong login.
+        self.proved = 0
         self.own_name: str | None = None
 
     @property
@@ -65,16 +70,14 @@ class Pool:
         for channel, claim in zip(ready, step.claims, strict=False):
             channel.send(claim, asked_at)
         if known and not known.connects_like(step.account):
-            self.is_proved = False
-            for channel in self.channels:
-                channel.is_outdated = True
+            self.retire_all()
         self.step, self.must_look, self.looked_at = step, False, monotonic()
         self.open_at = self.looked_at + (math.inf if step.wait is None else step.wait)
 
     def tend(self) -> None:
         """Close the connections that are not needed, and open one if it is."""
         for channel in self.ready:
-            if self.step.held or channel.is_outdated or channel.seconds > KEEP_IDLE_SECONDS:
+            if self.step.held or channel.seconds > KEEP_IDLE_SECONDS:
                 self.drop(channel)
         for channel in self.current:
             if self.has_fallen_silent(channel):
@@ -100,15 +103,17 @@ class Pool:
         if not channels:
             return self.open_at - CONNECT_AHEAD_SECONDS
         all_stuck = all(channel.claim and channel.is_stuck for channel in channels)
-        may_grow = len(channels) < self.step.most_connections and (self.is_proved or all_stuck)
-        return self.open_at if may_grow else math.inf
+        may_grow = len(channels) < self.step.most_connections and (self.proved or all_stuck)
+        opening = sum(not channel.claim for channel in channels)
+        return self.open_at if may_grow and opening < LOGINS_AT_ONCE else math.inf
 
     def connect(self, account: Account, *, new_token: bool = False) -> None:
         if self.own_name is None:
             self.own_name = own_name.find()
         lookup = logins.Lookup(account, new_token=new_token)
         connection = Connection(logins.address_of(account), self.own_name)
-        self.channels.append(channel := Channel(connection, lookup, self.finished))
+        channel = Channel(connection, lookup, self.finished, rank=len(self.current) + 1)
+        self.channels.append(channel)
         self.log_in(channel)
 
     def log_in(self, channel: Channel) -> None:
@@ -125,6 +130,14 @@ class Pool:
         else:
             channel.start(channel.lookup.wait)
 
+    def excuse_extra(self, done: list[Channel]) -> None:
+        """Some hosts refuse a further connection only at its first mail. That was no try."""
+        extra = [c for c in self.channels if c in done and c.claim and c.rank > self.proved > 0]
+        extra = [channel for channel in extra if channel.had_first_mail_refused]
+        if extra and self.keep_to_working(but=extra):
+            for channel in extra:
+                channel.result = Result(counted=channel.result.counted)
+
     def take_back(self, channel: Channel) -> None:
         """The channel has finished its job, and any result has been recorded."""
         claim = channel.release()
@@ -138,14 +151,12 @@ class Pool:
         elif not claim:
             self.must_look |= self.step.held
         elif len(channel.result.acceptances) == claim.mail.unsent:
-            self.is_proved = True
+            self.proved = max(self.proved, channel.rank)
             # It may have ended a hold or a slowed backlog, or cleared other mail of suspicion.
             was_wary = claim.account.is_being_refused or claim.account.last_cycle_sent
             self.must_look |= bool(was_wary or claim.mail.reply)
         else:
             self.must_look = True
-            if channel.may_be_one_too_many:
-                self.keep_to_working()
 
     def note_failure(self, channel: Channel, reply: Reply) -> None:
         """It could not begin a session."""
@@ -159,13 +170,23 @@ class Pool:
 
     def refused(self, reply: Reply) -> None:
         self.must_look = True
-        if reply.own_fault or not self.keep_to_working():
-            self.is_proved = False
+        if is_wrong_login := reply.stage == Stage.AUTH and reply.is_permanent:
+            self.retire_all()
+        if is_wrong_login or reply.own_fault or not self.keep_to_working():
+            self.proved = 0
             outages.persistently(partial(sessions.note_refusal, self.name, reply))
 
-    def keep_to_working(self) -> bool:
+    def retire_all(self) -> None:
+        self.proved = 0
+        for channel in self.channels:
+            channel.is_outdated = True
+        for channel in self.ready:
+            self.drop(channel)
+
+    def keep_to_working(self, but: Collection[Channel] = ()) -> bool:
         """If other connections work, the server only wants no more of them."""
-        if count := sum(not c.is_busy or bool(c.claim and not c.is_stuck) for c in self.current):
+        others = (channel for channel in self.current if channel not in but)
+        if count := sum(not c.is_busy or bool(c.claim and not c.is_stuck) for c in others):
             outages.persistently(partial(sessions.allow_only, self.name, count))
         return bool(count)
 

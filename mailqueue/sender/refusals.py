@@ -106,9 +106,14 @@ def must_outlast_limit(account: Account, reply: Reply, now: datetime) -> bool:
     if not control.could_be_limit(reply):
         return False
     alike = Mail.objects.filter(account=account, reply__startswith=str(reply.code))
-    return hints.speaks_of_limit(reply) or (
-        alike.failed_since(now - HOPELESS_AFTER)[MANY_MAILS - 2 :].exists()
-        and not alike.refused().filter(reason="deferred").exists()
+    # What a spare refuses, the mail's own account may take once it is back.
+    return (
+        account.is_spare
+        or hints.speaks_of_limit(reply)
+        or (
+            alike.failed_since(now - HOPELESS_AFTER)[MANY_MAILS - 2 :].exists()
+            and not alike.refused().filter(reason="deferred").exists()
+        )
     )
 
 

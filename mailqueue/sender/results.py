@@ -77,8 +77,8 @@ class Recorder:
                 forgiving.follow_hold(account, queue.now)
         if result.passed != Stage.END:
             return
-        if mail.refused_at and not claim.is_part_of_refused:
-            forgiving.note_relenting(account, mail, queue.now)
+        if (refuser := queue.accounts.get(claim.refused_by)) and not claim.is_part_of_refused:
+            forgiving.note_relenting(refuser, mail, queue.now)
         account.accepted_at = max(claim.at, account.accepted_at or claim.at)
         if any(map(claim.is_customer, result.acceptances)):
             account.relayed_at = account.accepted_at

@@ -6,6 +6,7 @@ import math
 import os
 import socket
 import struct
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
@@ -24,6 +25,7 @@ M_MMAP_THRESHOLD, M_ARENA_MAX = -3, -8  # of malloc.h
 
 
 class Worker(ThreadWorker):
+    tpool: ThreadPoolExecutor
     was_crowded = False
 
     def notify(self) -> None:

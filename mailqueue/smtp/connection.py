@@ -3,12 +3,16 @@
 import contextlib
 import smtplib
 import socket
+import time
 from collections.abc import Callable
 
 from mailqueue.mail_server import MailServer
 from mailqueue.models import Stage
 from mailqueue.smtp import session
 from mailqueue.smtp.envelope import Envelope, Parcel, Result
+
+# A server may count a connection that we have just closed for a moment longer.
+RECONNECT_SECONDS = 1
 
 
 class Connection:
@@ -18,14 +22,27 @@ class Connection:
         self.client: smtplib.SMTP | None = None
         self.envelope: Envelope | None = None
         self.mails = 0
+        self.is_opening = False
 
-    def open(self) -> smtplib.SMTP:
-        self.client = client = session.connect(self.server, self.timeout)
+    def open(self, *, after_closing: bool = False) -> smtplib.SMTP:
         try:
+            return self.begin_session()
+        except session.Refused as refused:
+            if not (after_closing and refused.reply.stage == Stage.CONNECT):
+                raise
+        time.sleep(RECONNECT_SECONDS)
+        return self.begin_session()
+
+    def begin_session(self) -> smtplib.SMTP:
+        self.is_opening = True
+        try:
+            self.client = client = session.connect(self.server, self.timeout)
             session.greet(self.server, client, self.own_name)
         except session.Refused:
             self.close()
             raise
+        finally:
+            self.is_opening = False
         return client
 
     def close(self) -> None:
@@ -47,17 +64,28 @@ class Connection:
 
     def send(self, parcel: Parcel, may_finish: Callable[[], bool]) -> Result:
         """Send one envelope. `may_finish` is asked at the last moment that it can be called off."""
-        was_used = self.client is not None and self.mails > 0
+        was_used = self.mails > 0
+        result = self.attempt(parcel, may_finish)
+        # The server may have closed it while it was idle, or allow no more mails on one.
+        if (
+            was_used
+            and any(r.stage == Stage.MAIL for r in result.replies.values())
+            and may_finish()
+        ):
+            return self.attempt(parcel, may_finish, after_closing=True)
+        return result
+
+    def attempt(
+        self, parcel: Parcel, may_finish: Callable[[], bool], *, after_closing: bool = False
+    ) -> Result:
         try:
-            self.envelope = Envelope(self.server, self.client or self.open(), parcel)
+            client = self.client or self.open(after_closing=after_closing)
         except session.Refused as refusal:
             return Result(dict.fromkeys(parcel.recipients, refusal.reply))
+        self.envelope = Envelope(self.server, client, parcel)
         result = self.envelope.send(may_finish)
         if result.passed == Stage.END:
-            self.envelope = None
-            self.mails += 1
-            return result
-        self.close()
-        # The server may have closed it while it was idle, or allow no more mails on one.
-        is_worn_out = was_used and any(r.stage == Stage.MAIL for r in result.replies.values())
-        return self.send(parcel, may_finish) if is_worn_out and may_finish() else result
+            self.envelope, self.mails = None, self.mails + 1
+        else:
+            self.close()
+        return result

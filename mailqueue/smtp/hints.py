@@ -54,10 +54,6 @@ def speaks_of_limit(reply: Reply) -> bool:
     return bool(reply.code and LIMIT.search(text)) and "size" not in text
 
 
-def speaks_of_connections(reply: Reply) -> bool:
-    return speaks_of_limit(reply) and bool(re.search("connections|concurrent", reply.text.lower()))
-
-
 def speaks_of_full_mailbox(reply: Reply) -> bool:
     return reply.text.startswith(("4.2.2", "5.2.2"))
 

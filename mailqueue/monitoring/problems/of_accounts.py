@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from mailqueue.accounts import logins
 from mailqueue.accounts.routing import Routes
 from mailqueue.formats import when
-from mailqueue.models import Account, HoldReason, Priority, Use
+from mailqueue.models import Account, HoldReason, Priority
 from mailqueue.monitoring.problems.problem import Problem, error, notice, warning
 from mailqueue.monitoring.status import Status
 from mailqueue.smtp import causes
@@ -78,7 +78,7 @@ def hold(status: Status, account: Account) -> Problem | None:
     problem = SHORT_HOLD
     if status.now - since > LONG_AFTER:
         # A spare's hold stops no mail by itself.
-        problem = SPARE_HELD if account.use in {Use.BACKUP, Use.OVERFLOW} else LONG_HOLD
+        problem = SPARE_HELD if account.is_spare else LONG_HOLD
     return problem.about(text=HOLD_TEXTS[HoldReason(account.hold_reason)], **facts)
 
 

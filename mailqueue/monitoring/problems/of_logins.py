@@ -39,7 +39,7 @@ def find(status: Status) -> Iterator[Problem]:
         if not (problem := of_account(account, status.shop.from_address)):
             continue
         # Mail goes on without a spare, and while a spare stands in.
-        if account.use in {Use.BACKUP, Use.OVERFLOW} or stand_in(status, account):
+        if account.is_spare or stand_in(status, account):
             problem = replace(problem, level=Severity.WARNING)
         yield named(status, account, problem)
 
