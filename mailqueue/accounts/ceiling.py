@@ -36,8 +36,8 @@ def end_cycle(account: Account, now: datetime) -> None:
     sent, since = account.cycle_sent, account.cycle_since
     length = now - since
     is_same = abs(sent - account.last_cycle_sent) <= SAME_WITHIN * sent
-    # A host that counts our refused tries too lets another number through each time.
-    is_named = account.hold_cause == "limit"
+    # A host that counts our refused tries too lets fewer through the second time.
+    is_shrinking = account.hold_cause == "limit" and sent < account.last_cycle_sent
     if account.slowed_seconds:
         # Never slower than at first, since refusals may have nothing to do with the pace.
         slower = account.slowed_seconds * (1 + QUICKENING)
@@ -45,7 +45,7 @@ def end_cycle(account: Account, now: datetime) -> None:
         held_for = (now - (account.hold_since or now)).total_seconds()
         # Some hosts block for long at each excess. Then the pace must quicken more slowly.
         sent = account.last_cycle_sent * (CAUTION if held_for > CAUTION * slower else 1)
-    elif account.last_cycle_sent and is_limit(account, since) and (is_same or is_named):
+    elif (is_same or is_shrinking) and is_limit(account, since):
         seconds, lately = length.total_seconds() / sent, seconds_a_mail(account, length, now)
         account.slowed_seconds = account.slowest_seconds = min(seconds, lately)
         if is_same and sent >= FEWEST_MAILS_TO_ADVISE:

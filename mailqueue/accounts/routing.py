@@ -69,14 +69,20 @@ class Routes:
         is_home = self.is_down(account) and account in self.homes
         return is_home and any(spare.tested_domains for spare in self.spares if spare != account)
 
-    def stands_in(self, spare: Account, home: Account, priority: int) -> bool:
+    def stands_in(self, spare: Account, home: Account, priority: int) -> Q | None:
+        """For which of the home's mail of this priority, if for any."""
         if spare == home:
-            return False
-        if self.is_down(home) and not self.needs_probe(home, priority):
-            return True
+            return None
         is_wanted = spare.use == Use.OVERFLOW or priority <= Priority.HIGH
         # A slower pace means that the host's own limit is full.
-        return is_wanted and (bool(home.slowed_seconds) or self.is_full(home, priority))
+        if is_wanted and (home.slowed_seconds or self.is_full(home, priority)):
+            return Q(priority=priority)
+        if not self.is_down(home):
+            return None
+        # New mail is left to be its probe, but not for long: it may hang as it connects.
+        if self.needs_probe(home, priority):
+            return Q(priority=priority, not_before__lte=self.now - TAKE_OVER_AFTER)
+        return Q(priority=priority)
 
     def borrowed(self, account: Account) -> list[tuple[Account, Q]]:
         """The mail that this account takes just now in place of each other one."""
@@ -85,9 +91,9 @@ class Routes:
         found = []
         for home, mail in self.homes.items():
             for priority in Priority.values:
-                if not self.stands_in(account, home, priority):
+                if not (taken := self.stands_in(account, home, priority)):
                     continue
-                rule = mail & Q(priority=priority) & is_tested(account)
+                rule = mail & taken & is_tested(account)
                 for earlier in self.spares[: self.spares.index(account)]:
                     is_able = not (self.is_down(earlier) or self.is_full(earlier, priority))
                     if is_able and self.stands_in(earlier, home, priority):

@@ -7,7 +7,7 @@ from django.db.models import Q, prefetch_related_objects
 from mailqueue import addresses
 from mailqueue.accounts import holds
 from mailqueue.models import Account, Mail, MailQuerySet
-from mailqueue.sender.refusals import MANY_MAILS, unexplained
+from mailqueue.sender.refusals import unexplained
 from mailqueue.sender.waits import FIRST_RETRY, RESTS_AFTER
 from mailqueue.smtp.replies import code_of
 
@@ -48,7 +48,8 @@ def latecomers(account: Account, mails: MailQuerySet) -> dict[Mail, datetime]:
 
 def would_do_harm(account: Account) -> bool:
     if holds.is_quiet(account):
-        return unexplained(account)[MANY_MAILS - 1 :].exists()
+        # One new mail is tried, in case those refused were only bad ones.
+        return account.streak > holds.QUIET_AFTER_REFUSALS
     return account.may_double_mail and account.streak > MANY_DOUBTS
 
 

@@ -13,6 +13,7 @@ from mailqueue.smtp.replies import Reply, code_of
 
 HOPELESS_AFTER = timedelta(hours=25)
 MANY_MAILS = 3
+SAMPLE = 50
 
 
 def apply(
@@ -105,16 +106,14 @@ def must_outlast_limit(account: Account, reply: Reply, now: datetime) -> bool:
     """
     if not control.could_be_limit(reply):
         return False
-    alike = Mail.objects.filter(account=account, reply__startswith=str(reply.code))
     # What a spare refuses, the mail's own account may take once it is back.
-    return (
-        account.is_spare
-        or hints.speaks_of_limit(reply)
-        or (
-            alike.failed_since(now - HOPELESS_AFTER)[MANY_MAILS - 2 :].exists()
-            and not alike.refused().filter(reason="deferred").exists()
-        )
-    )
+    if account.is_spare or hints.speaks_of_limit(reply):
+        return True
+    alike = Mail.objects.filter(account=account, reply__startswith=str(reply.code))
+    if not alike.failed_since(now - HOPELESS_AFTER)[MANY_MAILS - 2 :].exists():
+        return False
+    put_off = alike.refused().filter(reason="deferred").values_list("reply", flat=True)
+    return hints.plain(str(reply)) not in map(hints.plain, put_off[:SAMPLE])
 
 
 def unexplained(account: Account) -> MailQuerySet:

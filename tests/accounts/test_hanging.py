@@ -6,9 +6,9 @@ from threading import Event
 
 import pytest
 
-from mailqueue import wake_up
+from mailqueue import clock, wake_up
 from mailqueue.accounts import editing
-from mailqueue.models import Account
+from mailqueue.models import Account, Stage
 from mailqueue.sender.loop import Sender
 from tests.support.factories import MailFactory
 from tests.support.mail_server import MailServer
@@ -70,4 +70,18 @@ def test_a_new_server_is_used_while_the_old_one_hangs(mail_server, other, hang):
     mail_server.on_ehlo = hang
     MailFactory()
     Sender().run(on_step=change_server)
+    assert (hang.was_relieved, len(other.received), mail_server.received) == (True, 1, [])
+
+
+def test_a_backup_does_not_wait_for_a_probe_that_hangs_as_it_connects(
+    mail_server, other, hang, monkeypatch
+):
+    monkeypatch.setattr("mailqueue.accounts.routing.TAKE_OVER_AFTER", timedelta())
+    editing.add("spare", at(other) | {"use": "backup", "per_minute": 6000})
+    Account.objects.update(tested_domains=["example.cz"])
+    held = {"hold_since": clock.now(), "hold_until": clock.now(), "refused_stage": Stage.RCPT}
+    Account.objects.filter(name="main").update(streak=3, **held)
+    mail_server.on_ehlo = hang
+    MailFactory()
+    Sender().run(3)
     assert (hang.was_relieved, len(other.received), mail_server.received) == (True, 1, [])

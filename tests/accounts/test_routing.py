@@ -175,3 +175,42 @@ def test_a_day_cap_resets_at_local_midnight_across_summer_time(
         f"{datetime.fromtimestamp(mail.at, UTC):%Y-%m-%dT%H:%M}" for mail in mail_server.received
     ]
     assert times == [at for at in [start, *resets] for _ in range(2)]
+
+
+@pytest.mark.only_on("sqlite")
+def test_mail_that_passes_through_a_backup_clears_the_mail_that_failed_like_it(
+    add, drain, mail_server
+):
+    spare = add("spare", "backup")
+    mail_server.on_rcpt = lambda to: "outside" in to and "550 No"
+    for n in range(20):
+        MailFactory(to=f"{'outside' if n % 4 else 'inside'}{n}@example.com")
+    drain(hours=9)
+    mail_server.on_rcpt = always(None)
+    drain(hours=9)
+    assert spare.received
+    assert len(set(mail_server.subjects + spare.subjects)) == 20
+
+
+@pytest.mark.only_on("sqlite")
+def test_what_only_the_backup_refuses_goes_once_main_is_back(add, drain, mail_server):
+    spare = add("spare", "backup")
+    spare.on_rcpt = lambda to: "owner" not in to and "554 Email address is not verified"
+    mail_server.on_ehlo = always("421 Down")
+    for _ in range(4):
+        MailFactory(), MailFactory(to="owner@example.com")
+        drain(minutes=5)
+    mail_server.on_ehlo = always(None)
+    drain(hours=5)
+    assert len(set(mail_server.subjects + spare.subjects)) == 8
+
+
+@pytest.mark.only_on("sqlite")
+def test_a_backup_does_not_disturb_the_quiet(add, drain, mail_server):
+    spare, tries = add("spare", "backup"), []
+    Account.objects.filter(name="main").update(quiet_hours=24)
+    mail_server.on_data = lambda mail: tries.append(mail) or "554 Rejected under suspicion of SPAM"
+    for _ in range(8):
+        MailFactory()
+        drain(minutes=30)
+    assert (len(spare.received), len(tries)) == (8, 4)

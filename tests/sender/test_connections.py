@@ -4,15 +4,20 @@ import asyncio
 import os
 import signal
 from datetime import timedelta
+from threading import Event
 
 import pytest
+from aiosmtpd.smtp import AuthResult
 
 from mailqueue import clock
 from mailqueue.models import Account, LogEntry, Stage
 from mailqueue.queue import controls
 from mailqueue.sender import lease
 from mailqueue.sender.loop import Sender, Stop
+from mailqueue.smtp import session
+from mailqueue.smtp.replies import Reply
 from tests.support.factories import MailFactory
+from tests.support.mail_server import HANG_UP, MailServer
 from tests.support.problems import problem_codes
 
 pytestmark = pytest.mark.only_on("sqlite")
@@ -64,22 +69,78 @@ def test_a_refused_further_connection_means_fewer_and_no_hold(uncapped, mail_ser
 
 
 @pytest.mark.parametrize(
-    ("reply", "is_believed"),
-    [("432 4.3.2 Concurrent connections limit exceeded", True), ("451 Rate limit", False)],
+    ("stage", "reply"),
+    [("on_data", "432 4.3.2 Concurrent connections limit exceeded"), ("on_mail", HANG_UP)],
 )
-def test_a_further_connection_may_be_refused_at_its_first_mail(
-    uncapped, mail_server, most_at_once, reply, is_believed
+def test_further_connections_refused_at_their_first_mail_mean_fewer_and_no_hold(
+    uncapped, mail_server, stage, reply
 ):
-    def refuse_second_connection(mail):
-        peers.add(mail.peer)
-        return refusals.pop() if len(peers) > 1 and refusals else dawdle(mail)
+    def refuse_beyond_two(value):
+        if asyncio.current_task() not in admitted and len(admitted) >= 2:
+            return reply
+        admitted.add(asyncio.current_task())
+        return None
 
-    peers, refusals, dawdle = set(), [reply], mail_server.on_data
-    mail_server.on_data = refuse_second_connection
-    MailFactory.create_batch(6)
-    Sender().run()
-    assert len(mail_server.received) >= 5
-    assert LogEntry.objects.filter(code="fewer_connections").exists() == is_believed
+    admitted, mail_server.delay = set(), lambda: 0.1
+    setattr(mail_server, stage, refuse_beyond_two)
+    MailFactory.create_batch(16)
+    assert Sender().run() == Stop.IDLE
+    assert len(set(mail_server.subjects)) == len(mail_server.received) == 16
+    assert not LogEntry.objects.filter(code__in=["throttle", "transport"]).exists()
+    assert Account.objects.get().connections_allowed == 2
+
+
+def test_a_password_changed_during_a_burst_is_not_tried_on_every_connection(uncapped, settings):
+    def check(*details):
+        logins.append(len(server.received) < 30)
+        return AuthResult(success=logins[-1], handled=False)
+
+    logins = []
+    with MailServer(authenticator=check, auth_require_tls=False) as server:
+        server.delay = lambda: 0.05
+        settings.MAIL_SERVER = settings.MAIL_SERVER | {"port": server.port, "user": "shop"}
+        MailFactory.create_batch(100)
+        assert Sender().run() == Stop.HELD
+    assert logins.count(True) >= 4
+    assert 1 <= logins.count(False) <= 3
+
+
+def test_a_stalled_mail_holds_up_no_other_past_the_end_of_the_run(db, mail_server, monkeypatch):
+    async def stall(mail):
+        for _ in range(100):
+            if mail.subject != "slow" or mail_server.received:
+                break
+            await asyncio.sleep(0.05)
+
+    monkeypatch.setattr("mailqueue.sender.channel.SILENT_SECONDS", 0.5)
+    mail_server.on_data = stall
+    controls.change_settings({"per_minute": 60})
+    MailFactory(subject="slow"), MailFactory(subject="next")
+    Sender().run(0.3)
+    assert mail_server.subjects == ["next", "slow"]
+
+
+def test_a_signal_ends_the_wait_for_a_reconnect(uncapped, mail_server, monkeypatch):
+    def hang_up_and_go_dark(sender):
+        if mail_server.received:
+            monkeypatch.setattr(session, "connect", never_connect)
+            return HANG_UP
+        return None
+
+    def never_connect(*details):
+        os.kill(os.getpid(), signal.SIGUSR1)
+        waits.append(over.wait(30))
+        raise session.Refused(Reply(Stage.AUTH, 0, ""))
+
+    monkeypatch.setattr("mailqueue.sender.loop.LAST_ANSWER_SECONDS", 0.2)
+    Account.objects.update(max_connections=1)
+    mail_server.on_mail, over, waits, sender = hang_up_and_go_dark, Event(), [], Sender()
+    _, mail = MailFactory.create_batch(2)
+    with sender.stopping_on_signals(signal.SIGUSR1):
+        assert (sender.run(), waits) == (Stop.SIGNAL, [])
+    over.set()
+    mail.refresh_from_db()
+    assert (mail.state, mail.doubts) == ("pending", 0)
 
 
 def test_a_slow_greeting_is_waited_for_past_the_end_of_the_run(uncapped, mail_server, monkeypatch):

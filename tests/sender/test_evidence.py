@@ -148,8 +148,7 @@ def test_a_host_that_wants_quiet_is_left_alone(drain, mail_server):
     for _ in range(4):
         MailFactory.create_batch(3)
         drain(hours=5)
-    # Until a third mail is refused, the first two may just be bad ones.
-    assert len({mail.subject for mail in tries}) == 3
+    # Three begin the hold, and one new mail shows that they were not just bad ones.
     assert len(tries) == 4
 
 

@@ -87,9 +87,11 @@ def test_a_limit_that_spares_the_hosts_own_customers_loses_nothing(shop, mail_se
 
     def host(value):
         count = sum(is_outside(mail.recipients[0]) for mail in shop.received_within(86400))
-        return is_outside(getattr(value, "recipients", [value])[0]) and count >= 10 and reply
+        to = getattr(value, "recipients", [value])[0]
+        return "550 Quota exceeded" if "full" in to else is_outside(to) and count >= 10 and reply
 
     setattr(mail_server, stage, host)
+    shop.mail("full")
     shop.bulk(30)
     for n in range(8):
         shop.wait(minutes=40)

@@ -45,12 +45,38 @@ def test_waiting_mail_to_others_that_names_her_is_erased(encoding, shop, gateway
     gateway.go_down()
     shop.php(TELL_THE_OWNER, encoding, "jana@example.cz")
     shop.php(TELL_THE_OWNER, encoding, "marijana@example.cz")
+    shop.php(TELL_THE_OWNER, encoding, "o'jana@example.cz")
     shop.php(ERASE, "jana@example.cz")
 
-    assert shop.outbox() == ["waiting"]
+    assert shop.outbox() == ["waiting"] * 2
     gateway.recover()
     shop.sync()
-    assert [mail.subject for mail in deliver()] == ["m"]
+    assert [mail.subject for mail in deliver()] == ["m", "o"]
+
+
+@pytest.mark.parametrize("erased_in", ["WordPress", "the service"])
+@pytest.mark.parametrize("header", ["Cc", "Bcc"])
+def test_waiting_mail_of_which_she_gets_a_copy_goes_to_the_others(
+    header, erased_in, shop, gateway, deliver
+):
+    gateway.go_down()
+    shop.php(
+        """WC()->mailer()->get_emails()['WC_Email_Failed_Order']
+            ->send( 'eva@example.cz', 'News', 'Text', $args[0], [] );""",
+        f"{header}: Jana Nová <jana@example.cz>, petr@example.cz",
+    )
+    if erased_in == "WordPress":
+        shop.php(ERASE, "jana@example.cz")
+        assert "jana" not in str(shop.sql("SELECT recipients FROM wp_mailqueue_outbox"))
+    else:
+        privacy.erase("jana@example.cz")
+    gateway.recover()
+    shop.sync()
+
+    [mail] = deliver()
+    assert mail.recipients == ["eva@example.cz", "petr@example.cz"]
+    assert b"jana" not in mail.content.lower()
+    assert (b"petr@example.cz" in mail.content) == (header == "Cc")
 
 
 def test_erasing_the_shops_own_address_loses_no_customers_mail(shop, gateway):

@@ -36,7 +36,7 @@ final class Eraser {
 			foreach ( Mentions::addresses( $mail ) as $address ) {
 				$erased_at = $answer['erasures'][ hash( 'sha256', Pairing::token() . $address ) ] ?? 0;
 				if ( $row->created_at <= $erased_at && Mentions::names( $mail, $address ) ) {
-					self::erase_row( $row );
+					self::erase_row( $row, $address );
 				}
 			}
 		}
@@ -55,7 +55,7 @@ final class Eraser {
 		$count = 0;
 		$work  = static function () use ( $address, &$count ): void {
 			foreach ( Mentions::of( $address ) as $row => $mail ) {
-				self::erase_row( $row );
+				self::erase_row( $row, trim( $address ) );
 				++$count;
 			}
 		};
@@ -83,13 +83,13 @@ final class Eraser {
 	}
 
 	/** Only the service knows whether a posted mail has gone, so its note waits for the outcome. */
-	private static function erase_row( object $row ): void {
+	private static function erase_row( object $row, string $address ): void {
 		if ( Outbox::POSTED === $row->state && Outbox::change( $row, Outbox::NAMELESS ) ) {
 			return;
 		}
 		// A sync may have changed the row since it was read.
 		$row = Outbox::find( (int) $row->id );
-		if ( $row?->payload ) {
+		if ( $row?->payload && ! CarbonCopy::take_off( $row, json_decode( $row->payload, true ), $address ) ) {
 			OrderNotes::settle_and_write( $row, 'cancelled:erased', static fn() => Wording::cancelled( $row->kind, 'erased' ) );
 		}
 	}

@@ -24,9 +24,14 @@ final class Mentions {
 		}
 	}
 
+	/** Finds the address, but not as a part of a longer one. */
+	public static function pattern( string $address ): string {
+		return '/(?<![\w.+-])(?<!\w\')' . preg_quote( $address, '/' ) . '(?![\w-]|\.\w)/i';
+	}
+
 	/** The shop's own address is in its customers' mail too, so for that only mail to it alone counts. */
 	public static function names( array $mail, string $address ): bool {
-		$pattern     = '/(?<![\w.+-])' . preg_quote( $address, '/' ) . '(?![\w-]|\.\w)/i';
+		$pattern     = self::pattern( $address );
 		$is_the_shop = preg_grep( $pattern, array( (string) get_option( 'woocommerce_email_from_address' ), (string) get_option( 'admin_email' ) ) );
 		return $is_the_shop ? ! preg_grep( $pattern, $mail['recipients'], PREG_GREP_INVERT ) : (bool) preg_grep( $pattern, self::texts( $mail ) );
 	}
