@@ -49,7 +49,7 @@ def latecomers(account: Account, mails: MailQuerySet) -> dict[Mail, datetime]:
 def would_do_harm(account: Account) -> bool:
     if holds.is_quiet(account):
         # One new mail is tried, in case those refused were only bad ones.
-        return account.streak > holds.QUIET_AFTER_REFUSALS
+        return bool(account.streak > holds.QUIET_AFTER_REFUSALS)
     return account.may_double_mail and account.streak > MANY_DOUBTS
 
 

@@ -29,7 +29,10 @@ EXPLANATIONS = {
     "turned_away": Explanation(_("The mail server turns the connection away."), ASK_THE_HOST),
     "tls": Explanation(
         _("No secure connection to the mail server can be trusted."),
-        _("Use TLS on port 465 or STARTTLS on 587, and the name that is on its certificate."),
+        _(
+            "Use TLS on port 465 or STARTTLS on 587, and the name that is on its certificate."
+            " If it worked until now, ask your mail host whether the certificate has expired."
+        ),
     ),
     "login": Explanation(
         _("The mail server refuses the login."),
