@@ -4,6 +4,7 @@ from binascii import hexlify
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Sized
 from functools import cache
 from operator import attrgetter
+from types import NoneType
 from typing import Any, TypeVar
 
 from django.db import connection, connections, models
@@ -149,6 +150,8 @@ def mysql_values(rows: Iterable[tuple], rest: tuple) -> Iterator[bytes]:
     writers: dict[type, Callable[[Any], bytes]] = {
         bytes: lambda data: b"x'%b'" % hexlify(data),
         int: b"%d".__mod__,
+        bool: b"%d".__mod__,
+        NoneType: lambda none: b"NULL",
         str: driver.string_literal,
     }
 

@@ -1,10 +1,10 @@
 """Checks one mail of the webhook, which docs/webhook.md describes, and makes it ready to store."""
 
-import binascii
 from datetime import datetime
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
+import msgspec
 from msgspec import Meta, Struct
 
 # Unpacking is intake's largest cost in this process, and zlib-ng does it in two thirds of the time.
@@ -56,10 +56,9 @@ class PostedMail(MailFields, kw_only=True):
 def from_json(item: Any) -> NewMail:
     posted = schema.read(item, PostedMail)
     try:
-        encoded = posted.mime.replace("\r", "").replace("\n", "")
-        data = binascii.a2b_base64(encoded, strict_mode=True)
-    except ValueError as error:
-        raise Malformed(f"mime is not valid base64: {error}") from None
+        data = msgspec.convert(posted.mime.replace("\r", "").replace("\n", ""), bytes)
+    except ValueError:
+        raise Malformed("mime is not valid base64") from None
     return new_mail(posted, unpack(data), data) if posted.compression else new_mail(posted, data)
 
 
