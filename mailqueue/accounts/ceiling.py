@@ -10,6 +10,7 @@ SAME_WITHIN = 0.1
 # The slower pace is a guess, so it quickens by this much over as many mails as a cycle has.
 QUICKENING = 0.15
 FEWEST_MAILS_TO_QUICKEN_OVER = 5
+# After a hold as long as this many mails take, it quickens this many times more slowly.
 CAUTION = 5
 FEWEST_MAILS_TO_ADVISE = 3
 # A hold ends some time after the limit has lifted, so a cycle is a little longer than its window.
@@ -43,7 +44,7 @@ def end_cycle(account: Account, now: datetime) -> None:
         slower = account.slowed_seconds * (1 + QUICKENING)
         account.slowed_seconds = min(slower, account.slowest_seconds)
         held_for = (now - (account.hold_since or now)).total_seconds()
-        # Some hosts block for long at each excess. Then the pace must quicken more slowly.
+        # Some hosts block for long at each excess.
         sent = account.last_cycle_sent * (CAUTION if held_for > CAUTION * slower else 1)
     elif (is_same or is_shrinking) and is_limit(account, since):
         seconds, lately = length.total_seconds() / sent, seconds_a_mail(account, length, now)

@@ -1,5 +1,6 @@
 """Holds: when refusals stop an account, how long it waits, and what ends the wait."""
 
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from django.conf import settings
@@ -85,14 +86,14 @@ def wait(account: Account, reply: Reply, held_for: timedelta, now: datetime) -> 
     if account.slowed_seconds:
         shortest = min(timedelta(seconds=account.slowed_seconds) / 4, LONGEST_WAIT)
     longest = LONGEST_WAIT_TO_CONNECT if account.hold_cause == "no_answer" else LONGEST_WAIT
-    return max(shortest, min(held_for / 3, longest)) * thrift(account, reply)
+    usual = max(shortest, min(held_for / 3, longest))
+    return max([usual, *thrifty_waits(account, usual)]) if reply.stage >= Stage.RCPT else usual
 
 
-def thrift(account: Account, reply: Reply) -> float:
+def thrifty_waits(account: Account, usual: timedelta) -> Iterator[timedelta]:
     """A refused recipient counts against the caps, so under a small one probes are rarer."""
-    if reply.stage < Stage.RCPT:
-        return 1
-    return max(1, *(AMPLE_CAPS.get(window.name, 0) / window.cap for window in account.windows()))
+    for window in account.windows()[1:]:
+        yield min(usual * AMPLE_CAPS[window.name] / window.cap, window.length / 5)
 
 
 def is_quiet(account: Account) -> bool:

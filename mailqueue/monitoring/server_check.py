@@ -15,9 +15,8 @@ def find() -> Iterator[Problem]:
     for account in Account.objects.all():
         try:
             server = logins.server_of(account, new_token=True)
-            yield from check(
-                account, Connection(server, own_name.find(), session.WATCHED_TIMEOUT_SECONDS)
-            )
+            connection = Connection(server, own_name.find(), session.WATCHED_TIMEOUT_SECONDS)
+            yield from check(account, connection)
         except logins.NoLogin as error:
             yield unusable(account, error.args[0], "")
 

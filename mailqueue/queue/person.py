@@ -16,7 +16,7 @@ class Person:
     def __init__(self, address: str) -> None:
         """Raises ValueError for what is not an address."""
         self.address = addresses.clean(address.strip()).lower()
-        self.domain = self.address.rpartition("@")[2]
+        self.domain = addresses.domain(self.address)
         self.spellings = set(addresses.spellings(self.address))
         self.mention = addresses.mention(self.spellings)
 

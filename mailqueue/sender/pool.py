@@ -146,12 +146,13 @@ class Pool:
             return
         if not channel.connection.client or channel.is_outdated:
             self.drop(channel)
+        if claim and channel.result.acceptances:
+            self.proved = max(self.proved, channel.rank)
         if channel.refusal:
             self.note_failure(channel, channel.refusal)
         elif not claim:
             self.must_look |= self.step.held
         elif len(channel.result.acceptances) == claim.mail.unsent:
-            self.proved = max(self.proved, channel.rank)
             # It may have ended a hold or a slowed backlog, or cleared other mail of suspicion.
             was_wary = claim.account.is_being_refused or claim.account.last_cycle_sent
             self.must_look |= bool(was_wary or claim.mail.reply)

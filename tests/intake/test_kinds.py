@@ -78,7 +78,7 @@ def test_configure_makes_each_choice_and_the_policy_follows(db):
     ]
     assert (policy.current()["kinds"], policy.current()["direct_kinds"]) == (["a"], ["b"])
     assert configure("--kind=a", "--account=main")[0] == "kind a: handled, normal"
-    with pytest.raises(CommandError, match="choose one of main, news"):
+    with pytest.raises(CommandError, match="There are: main, news"):
         configure("--kind=c", "--account=none", "--per-minute=9")
     assert Account.objects.get(name="main").per_minute == 5
 
