@@ -143,7 +143,8 @@ class Host:
 
     def start(self, program, *arguments):
         command = [shutil.which(program, path=SEARCH_PATH), *arguments]
-        return subprocess.Popen(command, cwd=self.folder, **AS_OWNER)
+        with (self.folder / "stderr").open("a") as log:
+            return subprocess.Popen(command, cwd=self.folder, stderr=log, **AS_OWNER)
 
     def exim(self, *arguments):
         return self.start("exim4", "-C", self.folder / "exim.conf", *arguments)
