@@ -162,7 +162,8 @@ def test_news_tells_once_of_an_orders_mail_that_nobody_asks_about(sync, drain, u
     assert sync(heard_through=start)["outcomes"] == []
 
 
-def test_direct_mail_is_counted_once_at_its_time_by_our_clock(sync, clock):
+def test_direct_mail_is_counted_once_at_its_time_by_our_clock(sync, clock, monkeypatch):
+    monkeypatch.setattr("django.utils.timezone.now", clock.now)
     shop_now = clock.now() + timedelta(minutes=3)
     mails = [
         direct(shop_now - timedelta(minutes=61), 5),
