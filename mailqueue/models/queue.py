@@ -1,5 +1,6 @@
 """The queue's own state. Its lock puts every change of a mail or an account in order."""
 
+import math
 from datetime import datetime
 from functools import cached_property
 from typing import Any, ClassVar, Self
@@ -18,6 +19,8 @@ from mailqueue.models.together import Tables, Together
 class QueueState(Timekeeper):
     # `clock_steps`, as this process last read it.
     steps_seen: ClassVar[int] = 0
+    # `Reading.booted_at`, when this process last saw the stored times agree with the clock.
+    boot_seen: ClassVar[float] = math.inf
 
     paused_at = models.DateTimeField(null=True)
     last_attempt_at = models.DateTimeField(null=True)
@@ -50,12 +53,14 @@ class QueueState(Timekeeper):
         if lock:
             queue.note_boot()
         QueueState.steps_seen = queue.clock_steps
+        QueueState.boot_seen = queue.together.reading.booted_at
         return queue
 
     @classmethod
     def read_settings(cls) -> Settings:
-        """Quicker than `read`. Once this process has read the clock, it notices a step itself."""
-        if clock.last and (together := Together((Settings,))).rows:
+        """Quicker than `read`, which it needs only if the clock may have been set."""
+        together = Together((Settings,))
+        if together.rows and abs(together.reading.booted_at - cls.boot_seen) <= clock.STEP_SECONDS:
             return together.all(Settings)[0]
         return cls.read().settings
 

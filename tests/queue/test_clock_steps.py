@@ -102,6 +102,15 @@ def test_a_process_that_only_asks_the_time_notices_a_step_first(set_clock, mail_
     assert QueueState.load().clock_steps == 1
 
 
+def test_intake_follows_a_step_that_this_process_has_read_but_not_followed(set_clock):
+    QueueState.read()
+    with QueueState.locked():
+        set_clock(HOUR)
+    clock.ask()
+    QueueState.read_settings()
+    assert QueueState.objects.get().clock_steps == 1
+
+
 def test_a_step_that_another_process_has_seen_outdates_a_recent_reading(set_clock):
     recent = clock.ask()
     set_clock(HOUR)
