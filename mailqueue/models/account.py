@@ -20,8 +20,9 @@ SHARES: dict[int, int] = {Priority.NORMAL: 90, Priority.LOW: 80}
 IDLE_AFTER = timedelta(seconds=1)
 # A busy one makes up for one slot, or for this long where slots are closer than its transactions.
 CATCH_UP = timedelta(milliseconds=100)
-# A connection may have been refused only for the moment.
-FEWER_CONNECTIONS_FOR = timedelta(minutes=15)
+# A connection may have been refused only for the moment. If it was at the login, more than three
+# tries an hour would get the machine banned.
+FEWER_CONNECTIONS_FOR = timedelta(minutes=21)
 
 
 class Use(models.TextChoices):

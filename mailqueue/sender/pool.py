@@ -12,9 +12,9 @@ from mailqueue.models import Account, Stage
 from mailqueue.sender import claiming, sessions
 from mailqueue.sender.channel import Channel
 from mailqueue.sender.claiming import Step
+from mailqueue.sender.growth import Growth
 from mailqueue.smtp import own_name
 from mailqueue.smtp.connection import RECONNECT_SECONDS, Connection
-from mailqueue.smtp.envelope import Result
 from mailqueue.smtp.replies import Reply
 
 CONNECT_AHEAD_SECONDS = 1
@@ -36,9 +36,7 @@ class Pool:
         # The last step, and when its wait is over. `must_look` says that it is out of date.
         self.step, self.open_at, self.must_look = Step(), math.inf, True
         self.looked_at = self.closed_at = -math.inf
-        # The highest rank of a connection on which mail has passed. Until any has, a second
-        # connection could only repeat a wrong login.
-        self.proved = 0
+        self.growth = Growth()
         self.own_name: str | None = None
 
     @property
@@ -63,10 +61,14 @@ class Pool:
 
     def look(self) -> None:
         """Claim mail for the connections that are ready."""
+        if self.growth.awaits_retry:
+            for channel in filter(self.growth.is_extra, self.ready):
+                self.drop(channel)
         asked_at, ready, known = monotonic(), self.ready, self.step.account
         step = claiming.next_step(connected=len(ready), account=self.name, connected_as=known)
         if step.claims:
             crash_points.reach(crash_points.Point.CLAIM_COMMITTED)
+            self.growth.awaits_retry = False
         for channel, claim in zip(ready, step.claims, strict=False):
             channel.send(claim, asked_at)
         if known and not known.connects_like(step.account):
@@ -82,7 +84,8 @@ class Pool:
         for channel in self.current:
             if self.has_fallen_silent(channel):
                 channel.is_silent, server = True, channel.connection.server
-                self.refused(Reply(Stage.CONNECT, 0, f"{server.host}:{server.port} ETIMEDOUT"))
+                silence = Reply(Stage.CONNECT, 0, f"{server.host}:{server.port} ETIMEDOUT")
+                self.refused(channel, silence)
         if self.step.account and self.connect_at() <= monotonic():
             self.connect(self.step.account)
 
@@ -103,9 +106,17 @@ class Pool:
         if not channels:
             return self.open_at - CONNECT_AHEAD_SECONDS
         all_stuck = all(channel.claim and channel.is_stuck for channel in channels)
-        may_grow = len(channels) < self.step.most_connections and (self.proved or all_stuck)
+        may_grow = len(channels) < self.step.most_connections and (
+            self.growth.may_go_on or all_stuck
+        )
         opening = sum(not channel.claim for channel in channels)
-        return self.open_at if may_grow and opening < LOGINS_AT_ONCE else math.inf
+        return self.open_at if may_grow and opening < self.logins_at_once() else math.inf
+
+    def logins_at_once(self) -> int:
+        """Several only in place of connections that have worked, at a host that refused none."""
+        account, most = self.step.account, self.step.most_connections
+        is_unlimited = account and most == account.max_connections
+        return LOGINS_AT_ONCE if is_unlimited and len(self.current) < self.growth.proved else 1
 
     def connect(self, account: Account, *, new_token: bool = False) -> None:
         if self.own_name is None:
@@ -131,12 +142,9 @@ class Pool:
             channel.start(channel.lookup.wait)
 
     def excuse_extra(self, done: list[Channel]) -> None:
-        """Some hosts refuse a further connection only at its first mail. That was no try."""
-        extra = [c for c in self.channels if c in done and c.claim and c.rank > self.proved > 0]
-        extra = [channel for channel in extra if channel.had_first_mail_refused]
-        if extra and self.keep_to_working(but=extra):
-            for channel in extra:
-                channel.result = Result(counted=channel.result.counted)
+        refused = [c for c in self.channels if c in done and self.growth.may_excuse(c)]
+        if refused and self.working(but=refused) and self.growth.excuse(refused):
+            self.keep_to_working(but=refused)
 
     def take_back(self, channel: Channel) -> None:
         """The channel has finished its job, and any result has been recorded."""
@@ -147,7 +155,7 @@ class Pool:
         if not channel.connection.client or channel.is_outdated:
             self.drop(channel)
         if claim and channel.result.acceptances:
-            self.proved = max(self.proved, channel.rank)
+            self.growth.note_acceptance(channel)
         if channel.refusal:
             self.note_failure(channel, channel.refusal)
         elif not claim:
@@ -167,27 +175,32 @@ class Pool:
             # Only the provider can tell whether it was revoked before its time.
             self.connect(channel.lookup.account, new_token=True)
         else:
-            self.refused(reply)
+            self.refused(channel, reply)
 
-    def refused(self, reply: Reply) -> None:
+    def refused(self, channel: Channel, reply: Reply) -> None:
         self.must_look = True
-        if is_wrong_login := reply.stage == Stage.AUTH and reply.is_permanent:
+        # A host that allows a user only so many sessions may say so as it does of a wrong password.
+        is_login = reply.stage == Stage.AUTH and reply.is_permanent
+        if is_wrong_login := is_login and not self.growth.is_extra(channel):
             self.retire_all()
         if is_wrong_login or reply.own_fault or not self.keep_to_working():
-            self.proved = 0
+            self.growth = Growth()
             outages.persistently(partial(sessions.note_refusal, self.name, reply))
 
     def retire_all(self) -> None:
-        self.proved = 0
+        self.growth = Growth()
         for channel in self.channels:
             channel.is_outdated = True
         for channel in self.ready:
             self.drop(channel)
 
+    def working(self, but: Collection[Channel]) -> int:
+        others = (channel for channel in self.current if channel not in but)
+        return sum(not c.is_busy or bool(c.claim and not c.is_stuck) for c in others)
+
     def keep_to_working(self, but: Collection[Channel] = ()) -> bool:
         """If other connections work, the server only wants no more of them."""
-        others = (channel for channel in self.current if channel not in but)
-        if count := sum(not c.is_busy or bool(c.claim and not c.is_stuck) for c in others):
+        if count := self.working(but):
             outages.persistently(partial(sessions.allow_only, self.name, count))
         return bool(count)
 

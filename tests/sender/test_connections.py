@@ -90,6 +90,43 @@ def test_further_connections_refused_at_their_first_mail_mean_fewer_and_no_hold(
     assert Account.objects.get().connections_allowed == 2
 
 
+def test_one_mail_refused_on_a_further_connection_does_not_mean_fewer(
+    uncapped, mail_server, most_at_once
+):
+    def refuse_first_mail_of_second_connection(mail):
+        peers.add(mail.peer)
+        if len(peers) == 2 and not spam:
+            spam.append(mail.subject)
+        return "554 Spam" if mail.subject in spam else dawdle(mail)
+
+    peers, spam, dawdle = set(), [], mail_server.on_data
+    mail_server.on_data = refuse_first_mail_of_second_connection
+    MailFactory.create_batch(40)
+    Sender().run()
+    assert len(mail_server.received) == 39
+    assert most_at_once() >= 4
+    assert not Account.objects.get().connection_refused_at
+
+
+@pytest.mark.parametrize("allowed", [1, 2])
+def test_a_login_refused_for_a_further_connection_is_no_wrong_password(uncapped, settings, allowed):
+    def check(connection, *details):
+        admitted[:] = [other for other in admitted if other.transport]
+        logins.append(len(admitted) < allowed)
+        admitted.extend([connection] * logins[-1])
+        return AuthResult(success=logins[-1], handled=False)
+
+    admitted, logins = [], []
+    with MailServer(authenticator=check, auth_require_tls=False) as server:
+        server.delay = lambda: 0.1
+        settings.MAIL_SERVER = settings.MAIL_SERVER | {"port": server.port, "user": "shop"}
+        MailFactory.create_batch(25)
+        assert Sender().run() == Stop.IDLE
+    assert len(server.received) == 25
+    assert 1 <= logins.count(False) <= 3
+    assert not LogEntry.objects.filter(code__in=["throttle", "transport"]).exists()
+
+
 def test_a_password_changed_during_a_burst_is_not_tried_on_every_connection(uncapped, settings):
     def check(*details):
         logins.append(len(server.received) < 30)
