@@ -68,7 +68,10 @@ def impose(account: Account, reply: Reply, now: datetime, cause: str = "") -> No
     account.hold_reason, account.hold_cause, account.hold_reply = reason, cause, str(reply)
     account.hold_since, account.patience = account.hold_since or now, 1
     account.hold_login = login_fingerprint()
-    account.hold_until = now + wait(account, reply, now - account.hold_since, now)
+    # A server that goes away during a hold for refused mail gets the waits of a new hold.
+    account.no_session_since = (account.no_session_since or now) if reply.is_about_session else None
+    held_for = now - (account.no_session_since or account.hold_since)
+    account.hold_until = now + wait(account, reply, held_for, now)
 
 
 def wait(account: Account, reply: Reply, held_for: timedelta, now: datetime) -> timedelta:

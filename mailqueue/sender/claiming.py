@@ -123,7 +123,7 @@ class Claimer:
             account.hold_login, account.hold_until = holds.login_fingerprint(), now
         if probes.rests_on_mail(account) and not self.mails.pending().exists():
             return self.idle()
-        if (probe_at := probes.next_probe_at(account, self.mails, now)) > now:
+        if (probe_at := probes.next_probe_at(account, self.with_room(), now)) > now:
             return self.until(probe_at, held=True)
         if account.fails_before_mail:
             # This sender makes the probe. Others must not try the same password beside it.

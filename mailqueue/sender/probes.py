@@ -28,7 +28,7 @@ def rests_on_mail(account: Account) -> bool:
 def next_probe_at(account: Account, mails: MailQuerySet, now: datetime) -> datetime:
     """At the hold's own time, or sooner for mail that has come since."""
     until, soon = account.hold_until or now, (account.refused_at or now) + NEW_MAIL_WAITS
-    if not rests_on_mail(account) or would_do_harm(account):
+    if not rests_on_mail(account) or account.no_session_since or would_do_harm(account):
         return until
     if soon < until and new_mail(account, mails, now).exists():
         until = soon

@@ -1,11 +1,12 @@
 """Refusals beside what real shops have: hour and day caps, priorities, and a Bcc archive."""
 
 import pytest
+from aiosmtpd.smtp import AuthResult
 
 from mailqueue.models import Account, Mail, State
 from mailqueue.queue import actions, controls
 from mailqueue.sender import lease
-from tests.support.mail_server import HANG_UP
+from tests.support.mail_server import HANG_UP, MailServer, busiest
 from tests.support.problems import problem_codes
 from tests.support.refusals import only_for
 
@@ -115,6 +116,48 @@ def test_one_refusal_during_a_bad_mails_hold_costs_a_minute(shop, mail_server):
     mail_server.on_data = lambda mail: SPAM if "bad" in mail.subject else later(mail)
     shop.mail("bad")
     shop.wait(hours=8)
+    shop.mail()
+    shop.wait(minutes=3)
+    assert shop.longest_delay() <= 90
+
+
+def hold_for_two_bad_mails(shop, mail_server):
+    mail_server.on_data = refusing_bad(SPAM)
+    for _ in range(2):
+        shop.mail("bad")
+        shop.wait(hours=1)
+
+
+def test_a_server_that_goes_away_during_a_bad_mails_hold_is_not_hammered(shop, mail_server):
+    def turn_away(name):
+        tries.append(name)
+        return len(tries) < 100 and "421 Going down"
+
+    hold_for_two_bad_mails(shop, mail_server)
+    tries, mail_server.on_ehlo = [], turn_away
+    shop.wait(hours=2)
+    assert 0 < len(tries) < 40
+
+
+def test_a_password_changed_during_a_bad_mails_hold_is_seldom_tried(shop, clock, settings):
+    def check(*details):
+        if not (is_right := shop.seconds < 7200 or len(wrong) > 100):
+            wrong.append(shop.seconds)
+        return AuthResult(success=is_right, handled=False)
+
+    wrong = []
+    with MailServer(authenticator=check, auth_require_tls=False, clock=clock.timestamp) as server:
+        settings.MAIL_SERVER = settings.MAIL_SERVER | {"port": server.port, "user": "shop"}
+        hold_for_two_bad_mails(shop, server)
+        for _ in range(18):
+            shop.mail()
+            shop.wait(minutes=10)
+    assert busiest(wrong, 3600) == 3
+
+
+def test_one_refused_connection_during_a_bad_mails_hold_costs_a_minute(shop, mail_server):
+    hold_for_two_bad_mails(shop, mail_server)
+    mail_server.on_ehlo = once("421 Too many connections")
     shop.mail()
     shop.wait(minutes=3)
     assert shop.longest_delay() <= 90
