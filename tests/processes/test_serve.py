@@ -94,14 +94,19 @@ def test_a_dead_cluster_is_replaced_and_a_killed_serve_leaves_no_orphan(service,
 
 
 def test_a_wedged_cluster_is_replaced(service, mail_server):
-    serve = service.serve()
-    frozen = cluster_of(serve, service).children()
+    def freeze():
+        """A worker may be replaced at any moment until then."""
+        with contextlib.suppress(psutil.NoSuchProcess):
+            for process in (members := cluster.children()):
+                process.suspend()
+            is_still = {process.status() for process in members} == {psutil.STATUS_STOPPED}
+            return is_still and len(members) >= 4 and members
+
+    cluster = cluster_of(service.serve(), service)
     with contextlib.closing(sqlite3.connect(service.folder / "data/mailqueue.sqlite3", 60)) as own:
         # On SQLite, a worker frozen while writing would wedge the whole database, not the cluster.
         own.execute("BEGIN IMMEDIATE")
-        for process in frozen:
-            process.suspend()
-        wait_for(lambda: {process.status() for process in frozen} == {psutil.STATUS_STOPPED})
+        frozen = wait_for(freeze)
     service.enqueue([MailJson()])
     mail_server.wait_for(1, 120)
     assert not any(map(is_running, frozen))
