@@ -114,7 +114,7 @@ def test_its_waiting_mail_arrives_byte_for_byte(upgraded, facts, mail_server):
 def test_the_released_plugins_requests_are_still_taken(post, clock, drain, mail_server):
     requests = json.loads((RELEASED / "plugin.json").read_text())["requests"]
     sync, [mail] = requests["shop.sync"]["data"], requests["mail.enqueue"]["data"]["mails"]
-    sync["now"] = clock.now().isoformat()
+    sync["now"] = mail["created_at"] = clock.now().isoformat()
 
     assert post("mail.enqueue", mails=[mail]).json()["results"][0]["result"] == "queued"
     drain()
