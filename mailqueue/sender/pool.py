@@ -61,14 +61,10 @@ class Pool:
 
     def look(self) -> None:
         """Claim mail for the connections that are ready."""
-        if self.growth.awaits_retry:
-            for channel in filter(self.growth.is_extra, self.ready):
-                self.drop(channel)
         asked_at, ready, known = monotonic(), self.ready, self.step.account
         step = claiming.next_step(connected=len(ready), account=self.name, connected_as=known)
         if step.claims:
             crash_points.reach(crash_points.Point.CLAIM_COMMITTED)
-            self.growth.awaits_retry = False
         for channel, claim in zip(ready, step.claims, strict=False):
             channel.send(claim, asked_at)
         if known and not known.connects_like(step.account):
@@ -86,6 +82,8 @@ class Pool:
                 channel.is_silent, server = True, channel.connection.server
                 silence = Reply(Stage.CONNECT, 0, f"{server.host}:{server.port} ETIMEDOUT")
                 self.refused(channel, silence)
+                # A further connection that hangs must not keep the probe from opening another.
+                channel.is_outdated |= channel.rank > 1 and not channel.claim
         if self.step.account and self.connect_at() <= monotonic():
             self.connect(self.step.account)
 
@@ -106,9 +104,7 @@ class Pool:
         if not channels:
             return self.open_at - CONNECT_AHEAD_SECONDS
         all_stuck = all(channel.claim and channel.is_stuck for channel in channels)
-        may_grow = len(channels) < self.step.most_connections and (
-            self.growth.may_go_on or all_stuck
-        )
+        may_grow = len(channels) < self.step.most_connections and (self.growth.proved or all_stuck)
         opening = sum(not channel.claim for channel in channels)
         return self.open_at if may_grow and opening < self.logins_at_once() else math.inf
 
@@ -142,9 +138,14 @@ class Pool:
             channel.start(channel.lookup.wait)
 
     def excuse_extra(self, done: list[Channel]) -> None:
-        refused = [c for c in self.channels if c in done and self.growth.may_excuse(c)]
-        if refused and self.working(but=refused) and self.growth.excuse(refused):
-            self.keep_to_working(but=refused)
+        extra = [c for c in self.channels if c in done and c.claim and self.growth.is_extra(c)]
+        refused = [channel for channel in extra if channel.had_first_mail_refused]
+        if refused and (count := self.working(but=refused)):
+            for channel in refused:
+                self.growth.excuse(channel)
+            # One refusal may be chance.
+            if self.growth.refusals > 1:
+                outages.persistently(partial(sessions.allow_only, self.name, count))
 
     def take_back(self, channel: Channel) -> None:
         """The channel has finished its job, and any result has been recorded."""
@@ -154,8 +155,8 @@ class Pool:
             return
         if not channel.connection.client or channel.is_outdated:
             self.drop(channel)
-        if claim and channel.result.acceptances:
-            self.growth.note_acceptance(channel)
+        if claim and self.growth.note_try(channel, claim.mail.pk):
+            outages.persistently(partial(sessions.allow_all, self.name))
         if channel.refusal:
             self.note_failure(channel, channel.refusal)
         elif not claim:
@@ -178,12 +179,18 @@ class Pool:
             self.refused(channel, reply)
 
     def refused(self, channel: Channel, reply: Reply) -> None:
-        self.must_look = True
-        # A host that allows a user only so many sessions may say so as it does of a wrong password.
-        is_login = reply.stage == Stage.AUTH and reply.is_permanent
-        if is_wrong_login := is_login and not self.growth.is_extra(channel):
+        """If other connections work, the server only wants no more of them."""
+        self.must_look, count = True, self.working()
+        if self.growth.is_extra(channel):
+            # It may say so as it does of a wrong password, and so late that the others have ended.
+            is_hanging = any(other.is_stuck for other in self.current)
+            count = count or (0 if is_hanging else self.growth.proved)
+        elif reply.stage == Stage.AUTH and reply.is_permanent:
             self.retire_all()
-        if is_wrong_login or reply.own_fault or not self.keep_to_working():
+            count = 0
+        if count and not reply.own_fault:
+            outages.persistently(partial(sessions.allow_only, self.name, count))
+        else:
             self.growth = Growth()
             outages.persistently(partial(sessions.note_refusal, self.name, reply))
 
@@ -194,15 +201,9 @@ class Pool:
         for channel in self.ready:
             self.drop(channel)
 
-    def working(self, but: Collection[Channel]) -> int:
+    def working(self, but: Collection[Channel] = ()) -> int:
         others = (channel for channel in self.current if channel not in but)
         return sum(not c.is_busy or bool(c.claim and not c.is_stuck) for c in others)
-
-    def keep_to_working(self, but: Collection[Channel] = ()) -> bool:
-        """If other connections work, the server only wants no more of them."""
-        if count := self.working(but):
-            outages.persistently(partial(sessions.allow_only, self.name, count))
-        return bool(count)
 
     def drop(self, channel: Channel) -> None:
         self.channels.remove(channel)

@@ -2,7 +2,7 @@
 
 from mailqueue import log
 from mailqueue.accounts import holds
-from mailqueue.models import QueueState
+from mailqueue.models import QueueState, Stage
 from mailqueue.smtp.replies import Reply
 
 
@@ -10,6 +10,15 @@ def note_refusal(name: str, reply: Reply) -> None:
     with QueueState.locked() as queue:
         if account := queue.accounts.get(name):
             holds.note_refusal(account, reply, queue.now)
+            if reply.stage < Stage.AUTH:
+                # It takes no connection at all, so their number was not the cause.
+                account.connection_refused_at = None
+
+
+def allow_all(name: str) -> None:
+    with QueueState.locked() as queue:
+        if account := queue.accounts.get(name):
+            account.connection_refused_at = None
 
 
 def allow_only(name: str, count: int) -> None:

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import signal
+import time
 from datetime import timedelta
 from threading import Event
 
@@ -108,21 +109,82 @@ def test_one_mail_refused_on_a_further_connection_does_not_mean_fewer(
     assert not Account.objects.get().connection_refused_at
 
 
-@pytest.mark.parametrize("allowed", [1, 2])
-def test_a_login_refused_for_a_further_connection_is_no_wrong_password(uncapped, settings, allowed):
+def test_a_short_outage_does_not_mean_fewer(uncapped, mail_server, most_at_once, monkeypatch):
+    def refuse_until_held(name):
+        is_down = len(mail_server.received) >= 20 and not was_held.is_set()
+        return is_down and "421 Restarting"
+
+    monkeypatch.setattr("mailqueue.accounts.holds.SHORTEST_WAIT", timedelta())
+    mail_server.on_ehlo, was_held = refuse_until_held, Event()
+    Account.objects.update(max_connections=3, mails_per_connection=2)
+    MailFactory.create_batch(40)
+    Sender().run(on_step=lambda: Account.objects.get().hold_since and was_held.set())
+    assert was_held.is_set()
+    assert len(mail_server.received) == 40
+    assert not Account.objects.get().connection_refused_at
+
+
+def test_a_refusal_beside_a_stalled_mail_causes_no_storm_of_connections(
+    uncapped, mail_server, monkeypatch
+):
+    def host(mail):
+        return asyncio.sleep(2) if mail.subject == "slow" else mail.subject == "bad" and "451 Later"
+
+    monkeypatch.setattr("mailqueue.sender.channel.SILENT_SECONDS", 0.3)
+    greetings = []
+    mail_server.on_ehlo, mail_server.on_data = greetings.append, host
+    for subject in ["first", "slow", "bad", "last"]:
+        MailFactory(subject=subject)
+    Sender().run()
+    assert set(mail_server.subjects) == {"first", "slow", "last"}
+    assert len(greetings) <= 10
+
+
+def test_a_further_connection_that_is_never_greeted_stops_no_other(
+    uncapped, mail_server, most_at_once, monkeypatch
+):
+    async def ignore_the_second(name):
+        greetings.append(name)
+        for _ in range(300 * (len(greetings) == 2)):
+            if len(mail_server.received) < 8:
+                await asyncio.sleep(0.05)
+            else:
+                outlasted.set()
+
+    monkeypatch.setattr("mailqueue.sender.channel.SILENT_SECONDS", 1.5)
+    monkeypatch.setattr("mailqueue.accounts.holds.SHORTEST_WAIT", timedelta())
+    Account.objects.update(mails_per_connection=3)
+    greetings, outlasted, mail_server.on_ehlo = [], Event(), ignore_the_second
+    MailFactory.create_batch(8)
+    Sender().run()
+    assert (len(mail_server.received), outlasted.is_set()) == (8, True)
+
+
+@pytest.mark.parametrize(("allowed", "refused_after"), [(1, 0), (2, 0), (1, 1.5)])
+def test_a_login_refused_for_a_further_connection_is_no_wrong_password(
+    uncapped, settings, monkeypatch, allowed, refused_after
+):
     def check(connection, *details):
         admitted[:] = [other for other in admitted if other.transport]
         logins.append(len(admitted) < allowed)
         admitted.extend([connection] * logins[-1])
         return AuthResult(success=logins[-1], handled=False)
 
-    admitted, logins = [], []
+    def hear_refusals_late(*details):
+        try:
+            log_in(*details)
+        except OSError:
+            time.sleep(refused_after)
+            raise
+
+    admitted, logins, log_in = [], [], session.log_in
+    monkeypatch.setattr(session, "log_in", hear_refusals_late)
     with MailServer(authenticator=check, auth_require_tls=False) as server:
         server.delay = lambda: 0.1
         settings.MAIL_SERVER = settings.MAIL_SERVER | {"port": server.port, "user": "shop"}
-        MailFactory.create_batch(25)
+        MailFactory.create_batch(35)
         assert Sender().run() == Stop.IDLE
-    assert len(server.received) == 25
+    assert len(server.received) == 35
     assert 1 <= logins.count(False) <= 3
     assert not LogEntry.objects.filter(code__in=["throttle", "transport"]).exists()
 
