@@ -21,7 +21,8 @@ LONGEST_WAIT_TO_CONNECT = timedelta(minutes=5)
 CAUTIOUS_WAIT = timedelta(minutes=1)
 # When a refused login is tried again, and how often after that. More than three wrong logins in
 # an hour get a machine banned.
-LOGIN_TRIES_AFTER = [timedelta(minutes=minutes) for minutes in (1, 10, 62)]
+LOGIN_TRIES_AFTER = [timedelta(minutes=minutes) for minutes in (1, 10)]
+LOGINS_GO_ON_AFTER = timedelta(minutes=62)
 LOGIN_WAIT = timedelta(minutes=21)
 # The time that a reply names is believed only once probes have been refused for this long.
 BELIEVE_AFTER = timedelta(minutes=2)
@@ -81,8 +82,8 @@ def wait(account: Account, reply: Reply, held_for: timedelta, now: datetime) -> 
     named = hints.named_time(reply, now) if held_for >= BELIEVE_AFTER else None
     asked = min(named - now, LONGEST_NAMED_WAIT) if named else timedelta()
     if account.hold_cause == "login":
-        waits = (after - held_for for after in LOGIN_TRIES_AFTER if after > held_for)
-        return max(next(waits, LOGIN_WAIT), asked)
+        soon = (after - held_for for after in LOGIN_TRIES_AFTER if after > held_for)
+        return max(next(soon, max(LOGIN_WAIT, LOGINS_GO_ON_AFTER - held_for)), asked)
     if asked:
         return asked
     shortest = CAUTIOUS_WAIT if reply.is_doubt else SHORTEST_WAIT
@@ -100,9 +101,9 @@ def thrifty_waits(account: Account, usual: timedelta) -> Iterator[timedelta]:
 
 
 def is_quiet(account: Account) -> bool:
-    """Its host lengthens the block at every try."""
+    """Its host lengthens the block at every try. A refused connection is no such block."""
     is_blocked = account.hold_cause == "limit" and account.streak >= QUIET_AFTER_REFUSALS
-    return bool(account.quiet_hours) and is_blocked
+    return bool(account.quiet_hours) and is_blocked and not account.no_session_since
 
 
 def impose_for_limit(account: Account, said: str, now: datetime) -> None:

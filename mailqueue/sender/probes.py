@@ -69,6 +69,9 @@ def choose(account: Account, mails: MailQuerySet, now: datetime) -> Mail | None:
     The first ends greylisting, and the second a run of bad mail.
     """
     refused = mails & unexplained(account).order_by("refused_at")
+    if account.no_session_since and (waiting := mails.due(now).filter(refused_at=None).first()):
+        # It came while the server was away, and so has missed the quick tries of new mail.
+        return waiting
     too_early = Q(not_before__gt=now)
     if account.hold_since:
         # A hold sets its own times, but not for mail that its recipient may have had twice.

@@ -139,7 +139,8 @@ def test_a_server_that_goes_away_during_a_bad_mails_hold_is_not_hammered(shop, m
     assert 0 < len(tries) < 40
 
 
-def test_a_password_changed_during_a_bad_mails_hold_is_seldom_tried(shop, clock, settings):
+@pytest.mark.parametrize("away_for", [0, 3000])
+def test_a_password_changed_during_a_hold_is_seldom_tried(shop, clock, settings, away_for):
     def check(*details):
         if not (is_right := shop.seconds < 7200 or len(wrong) > 100):
             wrong.append(shop.seconds)
@@ -149,10 +150,31 @@ def test_a_password_changed_during_a_bad_mails_hold_is_seldom_tried(shop, clock,
     with MailServer(authenticator=check, auth_require_tls=False, clock=clock.timestamp) as server:
         settings.MAIL_SERVER = settings.MAIL_SERVER | {"port": server.port, "user": "shop"}
         hold_for_two_bad_mails(shop, server)
+        server.on_ehlo = lambda name: shop.seconds < 7200 + away_for and HANG_UP
         for _ in range(18):
             shop.mail()
             shop.wait(minutes=10)
     assert busiest(wrong, 3600) == 3
+
+
+@pytest.mark.parametrize("minutes", [3, 5, 8, 12, 30])
+def test_mail_that_came_while_the_server_was_away_goes_before_bad_mail(shop, mail_server, minutes):
+    mail_server.on_data = refusing_bad(SPAM)
+    shop.mail("bad")
+    shop.wait(hours=3)
+    back_at = shop.seconds + 60 * minutes
+    mail_server.on_ehlo = lambda name: shop.seconds < back_at and "421 Not available"
+    shop.mail()
+    shop.wait(hours=2)
+    assert shop.longest_delay() <= 80 * minutes + 60
+
+
+def test_quiet_does_not_begin_at_refused_connections(shop, mail_server):
+    Account.objects.update(quiet_hours=24)
+    mail_server.on_ehlo = lambda name: shop.seconds < 20 and "421 Too many connections"
+    shop.mail()
+    shop.wait(minutes=2)
+    assert shop.longest_delay() <= 60
 
 
 def test_one_refused_connection_during_a_bad_mails_hold_costs_a_minute(shop, mail_server):
