@@ -24,7 +24,7 @@ LOOK_SECONDS = 30
 # Once every connection that the account may have has been this long over its mail, it is held.
 JAMMED_SECONDS = 60
 # If the password has just been changed, each of these is a wrong one.
-LOGINS_AT_ONCE = 3
+LOGINS_AT_ONCE = 2
 
 
 class Pool:
@@ -109,10 +109,9 @@ class Pool:
         return self.open_at if may_grow and opening < self.logins_at_once() else math.inf
 
     def logins_at_once(self) -> int:
-        """Several only in place of connections that have worked, at a host that refused none."""
-        account, most = self.step.account, self.step.most_connections
-        is_unlimited = account and most == account.max_connections
-        return LOGINS_AT_ONCE if is_unlimited and len(self.current) < self.growth.proved else 1
+        """Only one, if the host may refuse it as it has before."""
+        was_refused = self.step.account and self.step.account.connection_refused_at
+        return 1 if was_refused and len(self.current) >= self.growth.proved else LOGINS_AT_ONCE
 
     def connect(self, account: Account, *, new_token: bool = False) -> None:
         if self.own_name is None:
