@@ -36,6 +36,8 @@ class Channel:
         self.has_login = False
         self.jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
         self.is_busy = self.is_called_off = self.is_outdated = self.is_silent = False
+        # It has not been greeted in time, and counts again only once it is.
+        self.is_set_aside = False
         # When it last became busy or free, and when its claim was last known to stand.
         self.since = self.confirmed_at = monotonic()
         # How long its last job took.

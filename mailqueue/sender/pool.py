@@ -49,8 +49,8 @@ class Pool:
 
     @property
     def current(self) -> list[Channel]:
-        """Those for a server or login that has since changed must not be in the new one's way."""
-        return [channel for channel in self.channels if not channel.is_outdated]
+        """Those that hang, or are for a server that has since changed, must not be in the way."""
+        return [c for c in self.channels if not (c.is_outdated or c.is_set_aside)]
 
     def look_at(self) -> float:
         if self.must_look:
@@ -82,8 +82,7 @@ class Pool:
                 channel.is_silent, server = True, channel.connection.server
                 silence = Reply(Stage.CONNECT, 0, f"{server.host}:{server.port} ETIMEDOUT")
                 self.refused(channel, silence)
-                # A further connection that hangs must not keep the probe from opening another.
-                channel.is_outdated |= channel.rank > 1 and not channel.claim
+                channel.is_set_aside = not channel.claim
         if self.step.account and self.connect_at() <= monotonic():
             self.connect(self.step.account)
 
@@ -160,6 +159,8 @@ class Pool:
             self.note_failure(channel, channel.refusal)
         elif not claim:
             self.must_look |= self.step.held
+            channel.is_set_aside = False
+            self.overtake(channel)
         elif len(channel.result.acceptances) == claim.mail.unsent:
             # It may have ended a hold or a slowed backlog, or cleared other mail of suspicion.
             was_wary = claim.account.is_being_refused or claim.account.last_cycle_sent
@@ -167,9 +168,15 @@ class Pool:
         else:
             self.must_look = True
 
+    def overtake(self, channel: Channel) -> None:
+        """The host counts sessions in the order in which they begin, not that of our dialling."""
+        opening = [c for c in self.current if c.is_busy and not c.claim]
+        first = min([channel, *opening], key=lambda c: c.rank)
+        channel.rank, first.rank = first.rank, channel.rank
+
     def note_failure(self, channel: Channel, reply: Reply) -> None:
         """It could not begin a session."""
-        if channel.is_outdated:
+        if channel.is_outdated or (channel.is_set_aside and reply.stage < Stage.AUTH):
             return
         if reply.stage == Stage.AUTH and channel.has_old_token:
             # Only the provider can tell whether it was revoked before its time.
@@ -182,7 +189,7 @@ class Pool:
         self.must_look, count = True, self.working()
         if self.growth.is_extra(channel):
             # It may say so as it does of a wrong password, and so late that the others have ended.
-            is_hanging = any(other.is_stuck for other in self.current)
+            is_hanging = any(c.is_stuck and not self.growth.is_extra(c) for c in self.current)
             count = count or (0 if is_hanging else self.growth.proved)
         elif reply.stage == Stage.AUTH and reply.is_permanent:
             self.retire_all()

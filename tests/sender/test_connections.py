@@ -140,8 +140,9 @@ def test_a_refusal_beside_a_stalled_mail_causes_no_storm_of_connections(
     assert len(greetings) <= 10
 
 
-def test_a_further_connection_that_is_never_greeted_stops_no_other(
-    uncapped, mail_server, most_at_once, monkeypatch
+@pytest.mark.parametrize("allowed", [1, 8])
+def test_a_connection_that_is_never_greeted_stops_no_other(
+    uncapped, mail_server, most_at_once, monkeypatch, allowed
 ):
     async def ignore_the_second(name):
         greetings.append(name)
@@ -153,11 +154,50 @@ def test_a_further_connection_that_is_never_greeted_stops_no_other(
 
     monkeypatch.setattr("mailqueue.sender.channel.SILENT_SECONDS", 1.5)
     monkeypatch.setattr("mailqueue.accounts.holds.SHORTEST_WAIT", timedelta())
-    Account.objects.update(mails_per_connection=3)
+    Account.objects.update(mails_per_connection=3, max_connections=allowed)
     greetings, outlasted, mail_server.on_ehlo = [], Event(), ignore_the_second
     MailFactory.create_batch(8)
     Sender().run()
     assert (len(mail_server.received), outlasted.is_set()) == (8, True)
+
+
+def test_a_host_that_ignores_further_connections_means_fewer_and_no_hold(
+    uncapped, mail_server, most_at_once, monkeypatch
+):
+    async def greet_one_at_a_time(name):
+        if admitted and not admitted[-1].done():
+            await asyncio.sleep(4)
+            return HANG_UP
+        return admitted.append(asyncio.current_task())
+
+    monkeypatch.setattr("mailqueue.sender.channel.SILENT_SECONDS", 2)
+    Account.objects.update(mails_per_connection=3)
+    admitted, mail_server.on_ehlo = [], greet_one_at_a_time
+    MailFactory.create_batch(8)
+    assert Sender().run() == Stop.IDLE
+    assert len(mail_server.received) == 8
+    assert not LogEntry.objects.filter(code="transport").exists()
+
+
+def test_connections_count_in_the_order_in_which_they_log_in(uncapped, settings):
+    def check(connection, *details):
+        admitted[:] = [other for other in admitted if other.transport]
+        is_admitted = len(admitted) < 2
+        admitted.extend([connection] * is_admitted)
+        return AuthResult(success=is_admitted, handled=False)
+
+    def be_slow_with_the_second(name):
+        greetings.append(name)
+        return len(greetings) == 2 and asyncio.sleep(0.7)
+
+    admitted, greetings = [], []
+    with MailServer(authenticator=check, auth_require_tls=False) as server:
+        server.delay, server.on_ehlo = lambda: 0.15, be_slow_with_the_second
+        settings.MAIL_SERVER = settings.MAIL_SERVER | {"port": server.port, "user": "shop"}
+        Account.objects.update(max_connections=3, mails_per_connection=100)
+        MailFactory.create_batch(20)
+        assert Sender().run() == Stop.IDLE
+    assert len(server.received) == 20
 
 
 @pytest.mark.parametrize(("allowed", "refused_after"), [(1, 0), (2, 0), (1, 1.5)])
