@@ -34,11 +34,15 @@ LONGEST_NAMED_WAIT = timedelta(hours=25)
 
 def note_refusal(account: Account, reply: Reply, now: datetime) -> None:
     """Count a refusal that nothing explains, and hold the account if that makes enough."""
-    if account.refused_at and now - account.refused_at > PATIENCE_LIFE:
+    is_again = account.refused_at and now - account.refused_at <= PATIENCE_LIFE
+    if not is_again:
         account.patience = 1
-    continues = account.hold_since or (account.streak and not reply.is_about_session)
+    # A dropped connection in a run of refused mail must not end that run.
+    continues = account.hold_since or (account.streak and (is_again or not reply.is_about_session))
     account.refused_stage = max(reply.stage, (continues and account.refused_stage) or 0)
-    account.streak, account.refused_at = account.streak + 1, now
+    # Nor does it make that run longer.
+    account.streak += not (reply.is_about_session and account.refused_stage >= Stage.MAIL)
+    account.refused_at = now
     is_known_limit = account.slowed_seconds and account.has_relented(reply.code, now)
     is_enough = is_known_limit or account.streak >= account.patience + 2
     if is_enough or account.hold_since or reply.is_about_session:
@@ -69,10 +73,19 @@ def impose(account: Account, reply: Reply, now: datetime, cause: str = "") -> No
     account.hold_reason, account.hold_cause, account.hold_reply = reason, cause, str(reply)
     account.hold_since, account.patience = account.hold_since or now, 1
     account.hold_login = login_fingerprint()
-    # A server that goes away during a hold for refused mail gets the waits of a new hold.
-    account.no_session_since = (account.no_session_since or now) if reply.is_about_session else None
-    held_for = now - (account.no_session_since or account.hold_since)
-    account.hold_until = now + wait(account, reply, held_for, now)
+    account.hold_until = now + wait(account, reply, now - note_spell(account, reply, now), now)
+
+
+def note_spell(account: Account, reply: Reply, now: datetime) -> datetime:
+    """Returns since when it has failed in this way. An outage within a hold has its own waits."""
+    if not reply.is_about_session:
+        account.no_session_since = account.no_login_since = None
+        return account.hold_since or now
+    since: datetime = account.no_session_since or now
+    account.no_session_since = since
+    if reply.stage == Stage.AUTH:
+        since = account.no_login_since = account.no_login_since or now
+    return since
 
 
 def wait(account: Account, reply: Reply, held_for: timedelta, now: datetime) -> timedelta:

@@ -187,6 +187,7 @@ class Migration(migrations.Migration):
                 ("hold_cause", models.CharField(blank=True, editable=False, max_length=40)),
                 ("hold_login", models.CharField(blank=True, editable=False, max_length=40)),
                 ("last_cycle_sent", models.PositiveIntegerField(default=0, editable=False)),
+                ("no_login_since", models.DateTimeField(editable=False, null=True)),
                 ("no_session_since", models.DateTimeField(editable=False, null=True)),
                 ("patience", models.PositiveIntegerField(default=1, editable=False)),
                 ("refused_at", models.DateTimeField(editable=False, null=True)),

@@ -52,8 +52,10 @@ class TrackRecord(models.Model):
     hold_reply = models.TextField(blank=True, editable=False)
     hold_since = moment()
     hold_until = moment()
-    # Since when the hold's probes have not got as far as naming a mail.
+    # Since when the hold's probes have not got as far as naming a mail, and when a login was
+    # first refused in that time.
     no_session_since = moment()
+    no_login_since = moment()
     # A keyed hash of EMAIL_URL as it was then, so that a mended one is tried at once.
     hold_login = models.CharField(max_length=40, blank=True, editable=False)
 
@@ -105,7 +107,7 @@ class TrackRecord(models.Model):
 
     def clear_hold(self) -> None:
         self.hold_reason = self.hold_cause = self.hold_reply = self.hold_login = ""
-        self.hold_since = self.hold_until = self.no_session_since = None
+        self.hold_since = self.hold_until = self.no_session_since = self.no_login_since = None
 
     def forget_cycles(self) -> None:
         self.cycle_since = self.slowed_seconds = None

@@ -169,6 +169,46 @@ def test_mail_that_came_while_the_server_was_away_goes_before_bad_mail(shop, mai
     assert shop.longest_delay() <= 80 * minutes + 60
 
 
+def test_one_refused_login_after_an_outage_costs_a_minute(shop, clock, settings):
+    def check(*details):
+        tries.append(shop.seconds)
+        return AuthResult(success=len(tries) > 1, handled=False)
+
+    tries = []
+    with MailServer(authenticator=check, auth_require_tls=False, clock=clock.timestamp) as server:
+        settings.MAIL_SERVER = settings.MAIL_SERVER | {"port": server.port, "user": "shop"}
+        server.on_ehlo = lambda name: shop.seconds < 660 and HANG_UP
+        shop.mail()
+        shop.wait(hours=2)
+    assert server.received[0].at - shop.start - tries[0] <= 61
+
+
+def test_an_outage_does_not_count_as_more_mail_in_doubt(shop, mail_server):
+    mail_server.on_data = refusing_bad(HANG_UP)
+    shop.mail("bad")
+    shop.wait(hours=1)
+    back_at = shop.seconds + 3600
+    mail_server.on_ehlo = lambda name: shop.seconds < back_at and "421 Not available"
+    shop.mail("bad")
+    shop.wait(minutes=130)
+    shop.mail()
+    shop.wait(minutes=2)
+    assert shop.longest_delay() <= 60
+
+
+def test_dropped_connections_do_not_hide_a_refusal_of_everything(shop, mail_server):
+    greetings, refused = [], []
+    mail_server.on_ehlo = lambda name: (
+        greetings.append(name) or (not len(greetings) % 3 and HANG_UP)
+    )
+    mail_server.on_rcpt = lambda to: refused.append(to) or "550 No"
+    shop.bulk(30)
+    shop.wait(hours=1)
+    lease.beat()
+    assert "long_hold" in problem_codes()
+    assert len(refused) < 100
+
+
 def test_quiet_does_not_begin_at_refused_connections(shop, mail_server):
     Account.objects.update(quiet_hours=24)
     mail_server.on_ehlo = lambda name: shop.seconds < 20 and "421 Too many connections"
