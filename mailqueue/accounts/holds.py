@@ -34,13 +34,11 @@ LONGEST_NAMED_WAIT = timedelta(hours=25)
 
 def note_refusal(account: Account, reply: Reply, now: datetime) -> None:
     """Count a refusal that nothing explains, and hold the account if that makes enough."""
-    is_again = account.refused_at and now - account.refused_at <= PATIENCE_LIFE
-    if not is_again:
+    if account.refused_at and now - account.refused_at > PATIENCE_LIFE:
         account.patience = 1
-    # A dropped connection in a run of refused mail must not end that run.
-    continues = account.hold_since or (account.streak and (is_again or not reply.is_about_session))
+    # A refused connection neither ends a run of refused mail, nor makes it longer.
+    continues = account.hold_since or account.streak
     account.refused_stage = max(reply.stage, (continues and account.refused_stage) or 0)
-    # Nor does it make that run longer.
     account.streak += not (reply.is_about_session and account.refused_stage >= Stage.MAIL)
     account.refused_at = now
     is_known_limit = account.slowed_seconds and account.has_relented(reply.code, now)
@@ -56,13 +54,24 @@ def note_progress(
     if passed < (account.refused_stage or Stage.END) or began_at < (account.refused_at or began_at):
         return
     if account.hold_since:
-        log.info("hold_lifted", account=account.name)
-        ceiling.end_cycle(account, now)
-        account.clear_hold()
+        lift(account, now)
     elif (refused := account.streak + by_control) > account.patience:
         # A run of bad mail. Asking ever more rarely keeps the cost of a long one small.
         account.patience = 2 * refused
     account.streak = 0
+
+
+def note_session(account: Account, now: datetime) -> None:
+    """A session has begun, and the hold was only for the lack of one."""
+    lift(account, now)
+    if (account.refused_stage or Stage.END) < Stage.MAIL:
+        account.streak = 0
+
+
+def lift(account: Account, now: datetime) -> None:
+    log.info("hold_lifted", account=account.name)
+    ceiling.end_cycle(account, now)
+    account.clear_hold()
 
 
 def impose(account: Account, reply: Reply, now: datetime, cause: str = "") -> None:

@@ -80,7 +80,7 @@ class TrackRecord(models.Model):
     @property
     def fails_before_mail(self) -> bool:
         """The hold is for the connection or the login, so a new session is probe enough."""
-        return bool(self.hold_since) and (self.refused_stage or Stage.END) < Stage.MAIL
+        return bool(self.hold_since) and self.no_session_since == self.hold_since
 
     @property
     def may_double_mail(self) -> bool:

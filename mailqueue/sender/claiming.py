@@ -14,7 +14,6 @@ from mailqueue.models import (
     MailQuerySet,
     Priority,
     QueueState,
-    Stage,
 )
 from mailqueue.queue import claims, restore
 from mailqueue.queue.claims import Claim
@@ -85,7 +84,7 @@ class Claimer:
     def step(self, connected: int) -> Step:
         account, now = self.account, self.now
         if account.fails_before_mail and connected:
-            holds.note_progress(account, Stage.AUTH, now, now)
+            holds.note_session(account, now)
         if not account.streak and now - account.next_slot(now) > BACKLOG_GAP:
             account.forget_cycles()
         if account.hold_since and (waiting := self.wait_for_hold()):

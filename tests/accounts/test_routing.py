@@ -77,6 +77,21 @@ def test_a_backup_stays_in_use_between_a_quiet_shops_mails(add, drain, clock, ma
     assert delay_at(mail_server) == [0]
 
 
+def test_a_server_that_died_in_a_mail_is_seen_to_be_back_with_no_mail(add, drain, mail_server):
+    def die(to):
+        mail_server.on_ehlo, mail_server.on_rcpt = always("421 Down"), always(None)
+        return "421 Shutting down"
+
+    spare, mail_server.on_rcpt = add("spare", "backup"), die
+    MailFactory.create_batch(3)
+    drain(minutes=5)
+    assert len(spare.received) == 3
+    mail_server.on_ehlo = always(None)
+    drain(minutes=5)
+    lease.beat()
+    assert problem_codes() == []
+
+
 def test_a_backup_takes_only_urgent_mail_from_a_full_cap(add, drain, mail_server):
     spare = add("spare", "backup")
     controls.change_settings({"per_hour": 10})

@@ -13,7 +13,8 @@ from datetime import timedelta
 from django.db.models import F
 from mailqueue import wake_up
 from mailqueue.models import Account, Mail
-Account.objects.update(hold_since=F("hold_since") - timedelta(minutes=1))
+times = ["hold_since", "no_session_since"]
+Account.objects.update(**{name: F(name) - timedelta(minutes=1) for name in times})
 Mail.objects.update(not_before=F("not_before") - timedelta(minutes=1))
 wake_up.signal()
 """
