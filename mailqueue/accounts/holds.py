@@ -19,9 +19,9 @@ LONGEST_WAIT = timedelta(minutes=30)
 LONGEST_WAIT_TO_CONNECT = timedelta(minutes=5)
 # For probes that do harm: a wrong login, or a mail that may arrive twice.
 CAUTIOUS_WAIT = timedelta(minutes=1)
-# When a refused login is tried again, and how often after that. More than three wrong logins in
-# an hour get a machine banned.
-LOGIN_TRIES_AFTER = [timedelta(minutes=minutes) for minutes in (1, 10)]
+# More than three wrong logins in an hour get a machine banned. So a refused login is tried twice
+# more, then not until the hour is over, and from then on at even intervals.
+LOGIN_TRIES_AFTER = [timedelta(minutes=1), timedelta(minutes=10)]
 LOGINS_GO_ON_AFTER = timedelta(minutes=62)
 LOGIN_WAIT = timedelta(minutes=21)
 # The time that a reply names is believed only once probes have been refused for this long.
@@ -39,7 +39,8 @@ def note_refusal(account: Account, reply: Reply, now: datetime) -> None:
     # A refused connection neither ends a run of refused mail, nor makes it longer.
     continues = account.hold_since or account.streak
     account.refused_stage = max(reply.stage, (continues and account.refused_stage) or 0)
-    account.streak += not (reply.is_about_session and account.refused_stage >= Stage.MAIL)
+    if not reply.is_about_session or account.refused_stage < Stage.MAIL:
+        account.streak += 1
     account.refused_at = now
     is_known_limit = account.slowed_seconds and account.has_relented(reply.code, now)
     is_enough = is_known_limit or account.streak >= account.patience + 2
@@ -82,19 +83,23 @@ def impose(account: Account, reply: Reply, now: datetime, cause: str = "") -> No
     account.hold_reason, account.hold_cause, account.hold_reply = reason, cause, str(reply)
     account.hold_since, account.patience = account.hold_since or now, 1
     account.hold_login = login_fingerprint()
-    account.hold_until = now + wait(account, reply, now - note_spell(account, reply, now), now)
+    note_outage(account, reply, now)
+    account.hold_until = now + wait(account, reply, now - failing_since(account, reply, now), now)
 
 
-def note_spell(account: Account, reply: Reply, now: datetime) -> datetime:
-    """Returns since when it has failed in this way. An outage within a hold has its own waits."""
+def note_outage(account: Account, reply: Reply, now: datetime) -> None:
     if not reply.is_about_session:
         account.no_session_since = account.no_login_since = None
-        return account.hold_since or now
-    since: datetime = account.no_session_since or now
-    account.no_session_since = since
+        return
+    account.no_session_since = account.no_session_since or now
     if reply.stage == Stage.AUTH:
-        since = account.no_login_since = account.no_login_since or now
-    return since
+        account.no_login_since = account.no_login_since or now
+
+
+def failing_since(account: Account, reply: Reply, now: datetime) -> datetime:
+    """An outage or a refused login within a hold starts its waits from the shortest."""
+    since = account.no_login_since if reply.stage == Stage.AUTH else account.no_session_since
+    return since or account.hold_since or now
 
 
 def wait(account: Account, reply: Reply, held_for: timedelta, now: datetime) -> timedelta:

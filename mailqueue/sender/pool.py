@@ -108,7 +108,7 @@ class Pool:
         return self.open_at if may_grow and opening < self.logins_at_once() else math.inf
 
     def logins_at_once(self) -> int:
-        """Only one, if the host may refuse it as it has before."""
+        """At a host that has refused a connection, extra ones are opened one at a time."""
         was_refused = self.step.account and self.step.account.connection_refused_at
         return 1 if was_refused and len(self.current) >= self.growth.proved else LOGINS_AT_ONCE
 
@@ -160,7 +160,7 @@ class Pool:
         elif not claim:
             self.must_look |= self.step.held
             channel.is_set_aside = False
-            self.overtake(channel)
+            self.rank_by_login(channel)
         elif len(channel.result.acceptances) == claim.mail.unsent:
             # It may have ended a hold or a slowed backlog, or cleared other mail of suspicion.
             was_wary = claim.account.is_being_refused or claim.account.last_cycle_sent
@@ -168,7 +168,7 @@ class Pool:
         else:
             self.must_look = True
 
-    def overtake(self, channel: Channel) -> None:
+    def rank_by_login(self, channel: Channel) -> None:
         """The host counts sessions in the order in which they begin, not that of our dialling."""
         opening = [c for c in self.current if c.is_busy and not c.claim]
         first = min([channel, *opening], key=lambda c: c.rank)
@@ -188,7 +188,8 @@ class Pool:
         """If other connections work, the server only wants no more of them."""
         self.must_look, count = True, self.working()
         if self.growth.is_extra(channel):
-            # It may say so as it does of a wrong password, and so late that the others have ended.
+            # Even a 5xx at the login may only mean too many sessions. If it came so late that the
+            # others have closed, keep to as many as have worked before.
             is_hanging = any(c.is_stuck and not self.growth.is_extra(c) for c in self.current)
             count = count or (0 if is_hanging else self.growth.proved)
         elif reply.stage == Stage.AUTH and reply.is_permanent:

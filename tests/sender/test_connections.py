@@ -8,7 +8,6 @@ from datetime import timedelta
 from threading import Event
 
 import pytest
-from aiosmtpd.smtp import AuthResult
 
 from mailqueue import clock
 from mailqueue.models import Account, LogEntry, Stage
@@ -18,7 +17,7 @@ from mailqueue.sender.loop import Sender, Stop
 from mailqueue.smtp import session
 from mailqueue.smtp.replies import Reply
 from tests.support.factories import MailFactory
-from tests.support.mail_server import HANG_UP, MailServer
+from tests.support.mail_server import HANG_UP, asking_for_login
 from tests.support.problems import problem_codes
 
 pytestmark = pytest.mark.only_on("sqlite")
@@ -179,21 +178,28 @@ def test_a_host_that_ignores_further_connections_means_fewer_and_no_hold(
     assert not LogEntry.objects.filter(code="transport").exists()
 
 
-def test_connections_count_in_the_order_in_which_they_log_in(uncapped, settings):
-    def check(connection, *details):
-        admitted[:] = [other for other in admitted if other.transport]
-        is_admitted = len(admitted) < 2
-        admitted.extend([connection] * is_admitted)
-        return AuthResult(success=is_admitted, handled=False)
+class SessionLimit:
+    """Admits a login only while fewer than so many sessions are open."""
 
+    def __init__(self, most):
+        self.most, self.sessions, self.refusals = most, [], 0
+
+    def __call__(self, connection):
+        if sum(bool(other.transport) for other in self.sessions) >= self.most:
+            self.refusals += 1
+            return False
+        self.sessions.append(connection)
+        return True
+
+
+def test_connections_count_in_the_order_in_which_they_log_in(uncapped, settings):
     def be_slow_with_the_second(name):
         greetings.append(name)
         return len(greetings) == 2 and asyncio.sleep(0.7)
 
-    admitted, greetings = [], []
-    with MailServer(authenticator=check, auth_require_tls=False) as server:
+    greetings = []
+    with asking_for_login(settings, SessionLimit(2)) as server:
         server.delay, server.on_ehlo = lambda: 0.15, be_slow_with_the_second
-        settings.MAIL_SERVER = settings.MAIL_SERVER | {"port": server.port, "user": "shop"}
         Account.objects.update(max_connections=3, mails_per_connection=100)
         MailFactory.create_batch(20)
         assert Sender().run() == Stop.IDLE
@@ -204,12 +210,6 @@ def test_connections_count_in_the_order_in_which_they_log_in(uncapped, settings)
 def test_a_login_refused_for_a_further_connection_is_no_wrong_password(
     uncapped, settings, monkeypatch, allowed, refused_after
 ):
-    def check(connection, *details):
-        admitted[:] = [other for other in admitted if other.transport]
-        logins.append(len(admitted) < allowed)
-        admitted.extend([connection] * logins[-1])
-        return AuthResult(success=logins[-1], handled=False)
-
     def hear_refusals_late(*details):
         try:
             log_in(*details)
@@ -217,27 +217,25 @@ def test_a_login_refused_for_a_further_connection_is_no_wrong_password(
             time.sleep(refused_after)
             raise
 
-    admitted, logins, log_in = [], [], session.log_in
+    limit, log_in = SessionLimit(allowed), session.log_in
     monkeypatch.setattr(session, "log_in", hear_refusals_late)
-    with MailServer(authenticator=check, auth_require_tls=False) as server:
+    with asking_for_login(settings, limit) as server:
         server.delay = lambda: 0.1
-        settings.MAIL_SERVER = settings.MAIL_SERVER | {"port": server.port, "user": "shop"}
         MailFactory.create_batch(35)
         assert Sender().run() == Stop.IDLE
     assert len(server.received) == 35
-    assert 1 <= logins.count(False) <= 3
+    assert 1 <= limit.refusals <= 3
     assert not LogEntry.objects.filter(code__in=["throttle", "transport"]).exists()
 
 
 def test_a_password_changed_during_a_burst_is_not_tried_on_every_connection(uncapped, settings):
-    def check(*details):
+    def check(connection):
         logins.append(len(server.received) < 30)
-        return AuthResult(success=logins[-1], handled=False)
+        return logins[-1]
 
     logins = []
-    with MailServer(authenticator=check, auth_require_tls=False) as server:
+    with asking_for_login(settings, check) as server:
         server.delay = lambda: 0.05
-        settings.MAIL_SERVER = settings.MAIL_SERVER | {"port": server.port, "user": "shop"}
         MailFactory.create_batch(100)
         assert Sender().run() == Stop.HELD
     assert logins.count(True) >= 4

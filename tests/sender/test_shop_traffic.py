@@ -1,12 +1,11 @@
 """Refusals beside what real shops have: hour and day caps, priorities, and a Bcc archive."""
 
 import pytest
-from aiosmtpd.smtp import AuthResult
 
 from mailqueue.models import Account, Mail, State
 from mailqueue.queue import actions, controls
 from mailqueue.sender import lease
-from tests.support.mail_server import HANG_UP, MailServer, busiest
+from tests.support.mail_server import HANG_UP, asking_for_login, busiest
 from tests.support.problems import problem_codes
 from tests.support.refusals import only_for
 
@@ -141,14 +140,13 @@ def test_a_server_that_goes_away_during_a_bad_mails_hold_is_not_hammered(shop, m
 
 @pytest.mark.parametrize("away_for", [0, 3000])
 def test_a_password_changed_during_a_hold_is_seldom_tried(shop, clock, settings, away_for):
-    def check(*details):
+    def check(connection):
         if not (is_right := shop.seconds < 7200 or len(wrong) > 100):
             wrong.append(shop.seconds)
-        return AuthResult(success=is_right, handled=False)
+        return is_right
 
     wrong = []
-    with MailServer(authenticator=check, auth_require_tls=False, clock=clock.timestamp) as server:
-        settings.MAIL_SERVER = settings.MAIL_SERVER | {"port": server.port, "user": "shop"}
+    with asking_for_login(settings, check, clock=clock.timestamp) as server:
         hold_for_two_bad_mails(shop, server)
         server.on_ehlo = lambda name: shop.seconds < 7200 + away_for and HANG_UP
         for _ in range(18):
@@ -170,13 +168,12 @@ def test_mail_that_came_while_the_server_was_away_goes_before_bad_mail(shop, mai
 
 
 def test_one_refused_login_after_an_outage_costs_a_minute(shop, clock, settings):
-    def check(*details):
+    def check(connection):
         tries.append(shop.seconds)
-        return AuthResult(success=len(tries) > 1, handled=False)
+        return len(tries) > 1
 
     tries = []
-    with MailServer(authenticator=check, auth_require_tls=False, clock=clock.timestamp) as server:
-        settings.MAIL_SERVER = settings.MAIL_SERVER | {"port": server.port, "user": "shop"}
+    with asking_for_login(settings, check, clock=clock.timestamp) as server:
         server.on_ehlo = lambda name: shop.seconds < 660 and HANG_UP
         shop.mail()
         shop.wait(hours=2)

@@ -1,6 +1,7 @@
 """A real SMTP server that keeps what it receives, and refuses or stalls as a test tells it."""
 
 import asyncio
+import contextlib
 import inspect
 import time
 from bisect import bisect_left
@@ -9,7 +10,7 @@ from email import message_from_bytes, policy
 from weakref import WeakSet
 
 from aiosmtpd.controller import Controller
-from aiosmtpd.smtp import SMTP
+from aiosmtpd.smtp import SMTP, AuthResult
 
 from tests.support.waiting import free_port, wait_for
 
@@ -147,6 +148,18 @@ class MailServer:
         self.received.append(mail)
         await asyncio.sleep(self.delay())
         return f"250 2.0.0 Ok: queued as {len(self.received):04X}"
+
+
+@contextlib.contextmanager
+def asking_for_login(settings, admits, **options):
+    """A server that the service logs in to. `admits(connection)` decides each login."""
+
+    def check(connection, *details):
+        return AuthResult(success=admits(connection), handled=False)
+
+    with MailServer(authenticator=check, auth_require_tls=False, **options) as server:
+        settings.MAIL_SERVER = settings.MAIL_SERVER | {"port": server.port, "user": "shop"}
+        yield server
 
 
 def busiest(times, seconds):
